@@ -1,0 +1,26 @@
+# Finds one LLVM by its major version, whatever else is installed. Defines UCLANG_LLVM_BINDIR and
+# the targets uclang::llvm and uclang::clang.
+find_program(UCLANG_LLVM_CONFIG llvm-config-${UCLANG_LLVM_MAJOR})
+if(NOT UCLANG_LLVM_CONFIG)
+  message(FATAL_ERROR "llvm-config-${UCLANG_LLVM_MAJOR} not found: install "
+                      "llvm-${UCLANG_LLVM_MAJOR}-dev, or set UCLANG_LLVM_CONFIG to its path")
+endif()
+
+function(ask_llvm_config variable)
+  execute_process(COMMAND ${UCLANG_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${variable} "${answer}" PARENT_SCOPE)
+endfunction()
+
+ask_llvm_config(UCLANG_LLVM_BINDIR --bindir)
+ask_llvm_config(llvm_includedir --includedir)
+ask_llvm_config(llvm_libdir --libdir)
+ask_llvm_config(llvm_library --link-shared --libfiles)
+find_library(UCLANG_CLANG_LIBRARY clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+
+add_library(uclang::llvm INTERFACE IMPORTED)
+target_include_directories(uclang::llvm INTERFACE ${llvm_includedir})
+target_link_libraries(uclang::llvm INTERFACE ${llvm_library})
+
+add_library(uclang::clang INTERFACE IMPORTED)
+target_link_libraries(uclang::clang INTERFACE uclang::llvm ${UCLANG_CLANG_LIBRARY})

@@ -1,0 +1,30 @@
+// Sites travel through the optimizer as metadata on each loop, so they follow it into every caller.
+// Their strings belong to the LLVMContext.
+#ifndef UCLANG_PASSES_LLVM_STAMP_H
+#define UCLANG_PASSES_LLVM_STAMP_H
+
+#include "passes/site.h"
+#include <vector>
+
+namespace llvm {
+class Loop;
+class Module;
+} // namespace llvm
+
+namespace uclang {
+
+// The loop's own site, else that of the function it now stands in, else an all-zero one.
+uc_site siteOf(const llvm::Loop &loop);
+
+// One site for each source loop that the module had when it was stamped, in source order.
+std::vector<uc_site> sitesOf(const llvm::Module &module);
+
+// Stamps a module that the front end has not seen, such as a .ll or .bc input, from its policy.
+// Returns whether it changed the module.
+bool stampFromPolicy(llvm::Module &module);
+
+// Removes every trace of the stamps, leaving LLVM's own loop metadata.
+bool removeStamps(llvm::Module &module);
+
+} // namespace uclang
+#endif

@@ -1,0 +1,1 @@
+add_library(uclang-policy-lib STATIC settings.c)

@@ -1,0 +1,22 @@
+"""Configures lit. In RUN lines, `clang` is the plain clang that uclang wraps."""
+
+# ruff: noqa: F821
+import os
+
+import lit.formats
+
+config.name = "uclang"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.uclang_build, "test")
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.uclang_build, "bin"), config.llvm_bindir, os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%build", config.uclang_build),
+    ("%root", os.path.dirname(config.test_source_root)),
+    ("%x86", "--target=x86_64-linux-gnu"),
+    ("%a64", "--target=aarch64-linux-gnu"),
+]
