@@ -1,0 +1,120 @@
+"""What every benchmark needs: running a command, what it cost, and fair timing on a noisy host."""
+
+import argparse
+import os
+import platform
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+ROOT = Path(__file__).resolve().parent.parent
+AARCH64_FLAG = "--target=aarch64-linux-gnu"
+
+Command = Sequence[str | Path]
+Key = TypeVar("Key")
+
+
+class BenchError(Exception):
+    """A failure to report to the user without a traceback."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A command's output, and the CPU time and peak memory of it and its children."""
+
+    output: str
+    seconds: float
+    peak_kib: int
+
+
+def run(
+    command: Command, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> Finished:
+    """Runs a command to its end. `env` is laid over the environment. Failure is a BenchError."""
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        log.seek(0)
+        output = log.read()
+    if process.returncode != 0:
+        words = shlex.join(map(str, command))
+        raise BenchError(f"{words}: exit status {process.returncode}\n{output[-3000:]}")
+    return Finished(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+
+
+def llvm_tool(clang: str, name: str) -> str:
+    """The path of an LLVM program of the same version as `clang`."""
+    return run([clang, f"-print-prog-name={name}"]).output.strip()
+
+
+def text_bytes(objects: Sequence[Path]) -> int:
+    """The size of the machine code in these objects, without their constants."""
+    rows = (line.split() for line in run(["size", "-A", *objects]).output.splitlines())
+    return sum(int(row[1]) for row in rows if row and row[0].startswith(".text"))
+
+
+def best_of_rounds(timers: Mapping[Key, Callable[[], float]], rounds: int) -> dict[Key, float]:
+    """Each timer's lowest result. They take turns on one core, so that all meet the same noise."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    samples: dict[Key, list[float]] = {key: [] for key in timers}
+    order = list(timers)
+    try:
+        for _ in range(rounds):
+            for key in order:
+                samples[key].append(timers[key]())
+            order.reverse()
+    finally:
+        os.sched_setaffinity(0, cores)
+    return {key: min(values) for key, values in samples.items()}
+
+
+def processor_name() -> str:
+    for line in Path("/proc/cpuinfo").read_text().splitlines():
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.machine()
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def program(text: str) -> str:
+    """A program's name or path, in a form that survives a change of directory."""
+    return os.path.abspath(text) if os.sep in text else text
+
+
+def add_common_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--uclang", type=program, default=str(ROOT / "build/bin/uclang"), help="compiler to judge")
+    add("--clang", type=program, default="clang-22", help="the clang that it wraps")
+    add("--work", type=Path, default=ROOT / "build/bench", help="where downloads and builds go")
+    add("--rounds", type=positive, default=5, help="timing rounds, of which the best counts")
+    add("--json", type=Path, help="also write the results here, for report.py")
+    phase = parser.add_mutually_exclusive_group().add_argument
+    phase("--build-only", action="store_true", help="stop before timing")
+    phase("--time-only", action="store_true", help="time what --build-only left")
+
+
+def exit_with(main: Callable[[], bool]) -> None:
+    """Runs a script's main function, which returns whether all went well."""
+    try:
+        sys.exit(0 if main() else 1)
+    except (BenchError, OSError) as error:
+        sys.exit(f"error: {error}")
