@@ -1,0 +1,1 @@
+// The front-end plugin's entry point.

@@ -1,0 +1,205 @@
+// Encodes, finds and removes stamps. stamp_format.h describes them.
+#include "passes/llvm/stamp.h"
+#include "passes/llvm/stamp_format.h"
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace uclang {
+namespace {
+
+constexpr StringLiteral siteName = "uclang.site";
+
+Metadata *encodeNumber(LLVMContext &context, uint64_t value, unsigned bits = 32) {
+  return ConstantAsMetadata::get(ConstantInt::get(IntegerType::get(context, bits), value));
+}
+
+Metadata *encodeText(LLVMContext &context, const char *text) {
+  return text ? MDString::get(context, text) : nullptr;
+}
+
+// Stamps may come back in a .ll file, so the decoders trust nothing of their shape.
+const Metadata *operandAt(const MDNode &node, unsigned index) {
+  return index < node.getNumOperands() ? node.getOperand(index).get() : nullptr;
+}
+
+uint64_t numberAt(const MDNode &node, unsigned index) {
+  const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operandAt(node, index));
+  return number ? number->getLimitedValue() : 0;
+}
+
+// The context keeps its strings in a StringMap, which ends each with a null.
+const char *textAt(const MDNode &node, unsigned index) {
+  const auto *text = dyn_cast_or_null<MDString>(operandAt(node, index));
+  return text ? text->getString().begin() : nullptr;
+}
+
+void decodeSetting(const MDNode &node, uc_settings &settings) {
+  const StringRef name = propertyName(&node);
+  for (int key = 0; key < UC_KEY_COUNT; key++)
+    if (name == uc_schema[key].name)
+      settings.at[key] = {static_cast<uc_layer>(numberAt(node, 2)), numberAt(node, 1),
+                          static_cast<unsigned>(numberAt(node, 3)), textAt(node, 4),
+                          static_cast<unsigned>(numberAt(node, 5))};
+}
+
+uc_site decodeSite(const MDNode &node) {
+  uc_site site{};
+  site.id = numberAt(node, 1);
+  site.function = textAt(node, 2);
+  site.position = textAt(node, 3);
+  site.file = textAt(node, 4);
+  site.line = numberAt(node, 5);
+  site.column = numberAt(node, 6);
+  if (const auto *settings = dyn_cast_or_null<MDNode>(operandAt(node, 7)))
+    for (const Metadata *operand : settings->operands())
+      if (const auto *setting = dyn_cast_or_null<MDNode>(operand))
+        decodeSetting(*setting, site.settings);
+  return site;
+}
+
+const MDNode *listed(const NamedMDNode *list, unsigned index) {
+  return list && index < list->getNumOperands() ? list->getOperand(index) : nullptr;
+}
+
+const MDNode *ownSite(const Loop &loop, const NamedMDNode &sites) {
+  const MDNode *id = loop.getLoopID();
+  if (!id)
+    return nullptr;
+  for (const Metadata *property : drop_begin(id->operands()))
+    if (propertyName(property) == siteName)
+      return cast<MDNode>(property);
+  const auto *location = dyn_cast_or_null<DILocation>(operandAt(*id, siteLocationIndex));
+  return location ? listed(&sites, location->getLine() - 1) : nullptr;
+}
+
+const MDNode *functionSite(const Function &function) {
+  unsigned index = 0;
+  if (function.getFnAttribute(functionSiteAttribute).getValueAsString().getAsInteger(10, index))
+    return nullptr;
+  return listed(function.getParent()->getNamedMetadata(functionSitesName), index);
+}
+
+MDNode *withoutStamp(MDNode *id) {
+  const Properties before = propertiesOf(id);
+  Properties after = before;
+  if (isa_and_nonnull<DILocation>(operandAt(*id, siteLocationIndex)))
+    after.erase(after.begin() + siteLocationIndex - 1);
+  editProperties(after, [](Properties &list) {
+    erase_if(list, [](const Metadata *property) { return propertyName(property) == siteName; });
+  });
+  return after == before ? id : makeLoopID(id->getContext(), after);
+}
+
+} // namespace
+
+MDNode *encodeSettings(LLVMContext &context, const uc_settings &settings) {
+  Properties list;
+  for (int key = 0; key < UC_KEY_COUNT; key++)
+    if (const uc_setting &setting = settings.at[key]; setting.layer != UC_UNSET)
+      list.push_back(MDNode::get(
+          context,
+          {encodeText(context, uc_schema[key].name), encodeNumber(context, setting.value, 64),
+           encodeNumber(context, setting.layer), encodeNumber(context, setting.rank),
+           encodeText(context, setting.file), encodeNumber(context, setting.line)}));
+  return MDNode::get(context, list);
+}
+
+MDNode *encodeSite(LLVMContext &context, const uc_site &site) {
+  return MDNode::get(context,
+                     {MDString::get(context, siteName), encodeNumber(context, site.id),
+                      encodeText(context, site.function), encodeText(context, site.position),
+                      encodeText(context, site.file), encodeNumber(context, site.line),
+                      encodeNumber(context, site.column), encodeSettings(context, site.settings)});
+}
+
+Properties propertiesOf(const MDNode *id) {
+  if (!id || id->getNumOperands() == 0)
+    return {};
+  return {id->op_begin() + 1, id->op_end()};
+}
+
+MDNode *makeLoopID(LLVMContext &context, const Properties &properties) {
+  if (properties.empty())
+    return nullptr;
+  Properties operands{nullptr};
+  operands.append(properties);
+  MDNode *id = MDNode::getDistinct(context, operands);
+  id->replaceOperandWith(0, id);
+  return id;
+}
+
+StringRef propertyName(const Metadata *property) {
+  const auto *tuple = dyn_cast_or_null<MDTuple>(property);
+  const auto *name = tuple ? dyn_cast_or_null<MDString>(operandAt(*tuple, 0)) : nullptr;
+  return name ? name->getString() : StringRef();
+}
+
+uint64_t propertyValue(const Metadata *property) { return numberAt(*cast<MDNode>(property), 1); }
+
+MDNode *makeProperty(LLVMContext &context, StringRef name, unsigned value) {
+  return MDNode::get(context, {MDString::get(context, name), encodeNumber(context, value)});
+}
+
+// Only a distinct node can contain itself, and clang writes no distinct follow-up.
+bool isFollowup(const Metadata *property) {
+  return propertyName(property).contains(".followup") && cast<MDNode>(property)->isUniqued();
+}
+
+void editProperties(Properties &properties, function_ref<void(Properties &)> edit) {
+  for (Metadata *&property : properties) {
+    if (!isFollowup(property))
+      continue;
+    auto *followup = cast<MDNode>(property);
+    Properties list = propertiesOf(followup);
+    editProperties(list, edit);
+    list.insert(list.begin(), followup->getOperand(0));
+    property = MDNode::get(followup->getContext(), list);
+  }
+  edit(properties);
+}
+
+uc_site siteOf(const Loop &loop) {
+  const Function &function = *loop.getHeader()->getParent();
+  const NamedMDNode *sites = function.getParent()->getNamedMetadata(loopSitesName);
+  if (!sites)
+    return {};
+  const MDNode *site = ownSite(loop, *sites);
+  if (!site)
+    site = functionSite(function);
+  return site ? decodeSite(*site) : uc_site{};
+}
+
+std::vector<uc_site> sitesOf(const Module &module) {
+  std::vector<uc_site> sites;
+  if (const NamedMDNode *list = module.getNamedMetadata(loopSitesName))
+    for (const MDNode *site : list->operands())
+      sites.push_back(decodeSite(*site));
+  return sites;
+}
+
+bool removeStamps(Module &module) {
+  if (!module.getNamedMetadata(loopSitesName))
+    return false;
+  for (const StringRef name : {loopSitesName, functionSitesName})
+    if (NamedMDNode *list = module.getNamedMetadata(name))
+      list->eraseFromParent();
+  DenseMap<MDNode *, MDNode *> cleaned; // The latches of one loop must go on sharing their ID.
+  for (Function &function : module) {
+    function.removeFnAttr(functionSiteAttribute);
+    for (BasicBlock &block : function)
+      for (Instruction &instruction : block)
+        if (MDNode *id = instruction.getMetadata(LLVMContext::MD_loop)) {
+          auto [entry, isNew] = cleaned.try_emplace(id);
+          if (isNew)
+            entry->second = withoutStamp(id);
+          instruction.setMetadata(LLVMContext::MD_loop, entry->second);
+        }
+  }
+  return true;
+}
+
+} // namespace uclang

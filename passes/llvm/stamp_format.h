@@ -1,0 +1,46 @@
+// How stamps are written in the IR, for the code that reads and writes them.
+//
+//   site      !{!"uclang.site", i32 id, !"function", !"position", !"file", i32 line, i32 column,
+//               settings}
+//   settings  !{!{!"key", i64 value, i32 layer, i32 rank, !"file", i32 line}, ...}
+//
+// !uclang.sites lists the loops' sites by id, and its presence marks the module as stamped.
+// !uclang.functions lists the functions' own, which the attribute "uclang-site" indexes.
+//
+// A loop ID holds its site as one more property. LLVM treats an ID of nothing but debug locations
+// as no ID, and a property would change the code; there a third location gives the id as its line.
+#ifndef UCLANG_PASSES_LLVM_STAMP_FORMAT_H
+#define UCLANG_PASSES_LLVM_STAMP_FORMAT_H
+
+#include "passes/site.h"
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/IR/Metadata.h>
+
+namespace uclang {
+
+constexpr llvm::StringLiteral loopSitesName = "uclang.sites";
+constexpr llvm::StringLiteral functionSitesName = "uclang.functions";
+constexpr llvm::StringLiteral functionSiteAttribute = "uclang-site";
+// A loop ID starts with itself and the locations of the loop's two ends.
+constexpr unsigned siteLocationIndex = 3;
+
+llvm::MDNode *encodeSettings(llvm::LLVMContext &context, const uc_settings &settings);
+llvm::MDNode *encodeSite(llvm::LLVMContext &context, const uc_site &site);
+
+// The operands of a loop ID after the first, or of a follow-up after its name.
+using Properties = llvm::SmallVector<llvm::Metadata *, 8>;
+
+Properties propertiesOf(const llvm::MDNode *id);
+// Null if there are no properties.
+llvm::MDNode *makeLoopID(llvm::LLVMContext &context, const Properties &properties);
+// Empty for a debug location.
+llvm::StringRef propertyName(const llvm::Metadata *property);
+uint64_t propertyValue(const llvm::Metadata *property);
+llvm::MDNode *makeProperty(llvm::LLVMContext &context, llvm::StringRef name, unsigned value);
+// A follow-up lists the properties that the loop will have after some transformation.
+bool isFollowup(const llvm::Metadata *property);
+// Calls `edit` on the list of each follow-up, at any depth, and then on `properties`.
+void editProperties(Properties &properties, llvm::function_ref<void(Properties &)> edit);
+
+} // namespace uclang
+#endif

@@ -1,0 +1,176 @@
+// Writes each loop's site into its ID, and makes LLVM's own properties there agree with it, since
+// only those reach a linker.
+#include "passes/llvm/stamp_writer.h"
+#include "passes/llvm/stamp_format.h"
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace uclang {
+namespace {
+
+constexpr StringLiteral unrollPrefix = "llvm.loop.unroll.";
+constexpr StringLiteral unrollDisable = "llvm.loop.unroll.disable";
+constexpr StringLiteral vectorizePrefix = "llvm.loop.vectorize.";
+constexpr StringLiteral vectorizeWidth = "llvm.loop.vectorize.width";
+constexpr StringLiteral interleaveCount = "llvm.loop.interleave.count";
+
+void readHint(const Metadata *property, uc_hints &hints) {
+  const StringRef name = propertyName(property);
+  if (name == unrollDisable) {
+    hints.unroll = std::max(hints.unroll, UC_HINT_OFF);
+  } else if (name == "llvm.loop.unroll.full" || name == "llvm.loop.unroll.enable") {
+    hints.unroll = std::max(hints.unroll, UC_HINT_FULL);
+  } else if (name == "llvm.loop.unroll.count") {
+    hints.unroll = UC_HINT_COUNT;
+    hints.count = propertyValue(property);
+  } else if (name == vectorizeWidth) {
+    (propertyValue(property) == 1 ? hints.no_vectorize : hints.vectorize) = true;
+  } else if (name == "llvm.loop.vectorize.enable") {
+    (propertyValue(property) ? hints.vectorize : hints.no_vectorize) = true;
+  } else if (name == interleaveCount) {
+    hints.interleave = true;
+  }
+}
+
+uc_hints hintsOf(Properties properties, const Place &place, bool offByDefault) {
+  uc_hints hints{};
+  hints.file = place.file.c_str();
+  hints.line = place.line;
+  editProperties(properties, [&](const Properties &list) {
+    for (const Metadata *property : list)
+      readHint(property, hints);
+  });
+  if (offByDefault && hints.unroll == UC_HINT_OFF)
+    hints.unroll = UC_HINT_OFF_BY_DEFAULT;
+  return hints;
+}
+
+bool isDropped(StringRef name, const uc_resolution &resolution) {
+  return (resolution.drop_unroll_hints && name.starts_with(unrollPrefix)) ||
+         (resolution.drop_vectorize_hints && name.starts_with(vectorizePrefix)) ||
+         (resolution.drop_interleave_hint && name == interleaveCount);
+}
+
+void dropHints(Properties &list, const uc_resolution &resolution) {
+  Properties kept;
+  for (Metadata *property : list) {
+    if (!isDropped(propertyName(property), resolution))
+      kept.push_back(property);
+    else if (isFollowup(property)) // An unroll hint may wait there for the vectorizer.
+      copy_if(propertiesOf(cast<MDNode>(property)), std::back_inserter(kept),
+              [&](Metadata *inner) {
+                return propertyName(inner).starts_with(unrollPrefix) && !is_contained(list, inner);
+              });
+  }
+  list = kept;
+}
+
+void addHints(LLVMContext &context, Properties &list, const uc_resolution &resolution) {
+  if (resolution.disable_unrolling)
+    list.push_back(MDNode::get(context, MDString::get(context, unrollDisable)));
+  // Unlike vectorize.enable, these force nothing, so LLVM never warns that they failed.
+  if (resolution.disable_vectorizing)
+    list.push_back(makeProperty(context, vectorizeWidth, 1));
+  if (resolution.interleave)
+    list.push_back(makeProperty(context, interleaveCount, resolution.interleave));
+}
+
+bool onlyLocations(const Properties &properties) {
+  return all_of(properties, [](Metadata *each) { return isa_and_nonnull<DILocation>(each); });
+}
+
+void addSiteLocation(Properties &locations, unsigned id) {
+  if (id == 0 || locations.size() != siteLocationIndex - 1)
+    return;
+  const auto *start = cast<DILocation>(locations.front());
+  locations.push_back(
+      DILocation::get(start->getContext(), id, 0, start->getScope(), start->getInlinedAt()));
+}
+
+uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
+  return {id,
+          place.names.front().c_str(),
+          place.position.empty() ? nullptr : place.position.c_str(),
+          place.file.c_str(),
+          place.line,
+          place.column,
+          settings};
+}
+
+} // namespace
+
+StampWriter::StampWriter(Module &module) : module(module) {
+  module.getOrInsertNamedMetadata(loopSitesName);
+}
+
+void StampWriter::stampFunction(Function &function, const Place &place, const uc_sources &sources) {
+  const uc_hints none{};
+  const uc_settings settings = uc_resolve(&sources, &none).settings;
+  NamedMDNode *list = module.getOrInsertNamedMetadata(functionSitesName);
+  function.addFnAttr(functionSiteAttribute, std::to_string(list->getNumOperands()));
+  list->addOperand(encodeSite(module.getContext(), siteAt(place, 0, settings)));
+  functionSettings[&function] = encodeSettings(module.getContext(), settings);
+}
+
+void StampWriter::findExposedFunctions() {
+  const bool allAlike = all_equal(make_second_range(functionSettings));
+  if (allAlike)
+    return;
+  DenseMap<const Function *, SmallVector<const Function *, 4>> callees;
+  SmallVector<const Function *> work;
+  for (const auto &[function, settings] : functionSettings) {
+    if (function->hasFnAttribute(Attribute::NoInline))
+      continue;
+    for (const Use &use : function->uses()) {
+      const auto *call = dyn_cast<CallBase>(use.getUser());
+      if (call && call->isCallee(&use) && functionSettings.lookup(call->getFunction()) == settings)
+        callees[call->getFunction()].push_back(function);
+      else
+        work.push_back(function);
+    }
+  }
+  while (!work.empty())
+    if (const Function *function = work.pop_back_val(); exposed.insert(function).second)
+      work.append(callees.lookup(function));
+}
+
+// Whether a loop with no stamp gets `settings` from whichever function it ends up in.
+bool StampWriter::fallsBackRightly(const Function &function, const uc_settings &settings) {
+  if (!std::exchange(exposedAreKnown, true))
+    findExposedFunctions();
+  return !exposed.contains(&function) &&
+         functionSettings.lookup(&function) == encodeSettings(module.getContext(), settings);
+}
+
+void StampWriter::stampLoop(const Latches &latches, const Place &place, const uc_sources &sources,
+                            bool offByDefault) {
+  LLVMContext &context = module.getContext();
+  Properties properties =
+      propertiesOf(latches.empty() ? nullptr : latches.front()->getMetadata(LLVMContext::MD_loop));
+  const uc_hints hints = hintsOf(properties, place, offByDefault);
+  const uc_resolution resolution = uc_resolve(&sources, &hints);
+
+  NamedMDNode *sites = module.getNamedMetadata(loopSitesName);
+  const unsigned id = place.position.empty() ? 0 : sites->getNumOperands() + 1;
+  MDNode *site = encodeSite(context, siteAt(place, id, resolution.settings));
+  if (id)
+    sites->addOperand(site);
+  if (latches.empty())
+    return;
+
+  editProperties(properties, [&](Properties &list) { dropHints(list, resolution); });
+  editProperties(properties, [&](Properties &list) { addHints(context, list, resolution); });
+  const bool hadID = !onlyLocations(properties) || hints.unroll != UC_HINT_NONE;
+  if (hadID || !fallsBackRightly(*latches.front()->getFunction(), resolution.settings))
+    editProperties(properties, [&](Properties &list) { list.push_back(site); });
+  else
+    addSiteLocation(properties, id);
+  MDNode *loopID = makeLoopID(context, properties);
+  for (Instruction *latch : latches)
+    latch->setMetadata(LLVMContext::MD_loop, loopID);
+}
+
+} // namespace uclang
