@@ -33,13 +33,9 @@ def private_apt(state: Path) -> list[str]:
     return command
 
 
-def sources_directory(work: Path) -> Path:
-    return work.resolve() / "sources"
-
-
 def fetch(work: Path, package: str) -> Path:
     """A package's source without Debian's patches, fetched on first use. Do not write to it."""
-    tree = sources_directory(work) / package
+    tree = work.resolve() / "sources" / package
     if not tree.exists():
         tree.parent.mkdir(parents=True, exist_ok=True)
         apt = private_apt(work.resolve() / "apt")

@@ -1,13 +1,12 @@
 """Compiles a kernel and links it with the harness, keeping what need not be built again."""
 
-import functools
 import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import AARCH64_FLAG, ROOT, BenchError, run, text_bytes
+from measure import AARCH64_FLAG, ROOT, BenchError, run, text_bytes, version
 
 KERNELS = ROOT / "bench/kernels"
 AARCH64 = "aarch64"
@@ -24,11 +23,6 @@ class Binary:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
-@functools.cache
-def version(compiler: str) -> str:
-    return run([compiler, "--version"]).output.splitlines()[0]
 
 
 def target_flag(march: str) -> str:

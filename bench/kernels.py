@@ -16,10 +16,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 import aarch64
+import debian
 import measure
-from kernel_build import AARCH64, KERNELS, Binary, Builder, version
+from kernel_build import AARCH64, KERNELS, Binary, Builder
 from measure import BenchError, run
 from report import KernelResult, KernelTable, kernel_markdown
+
+# The set `reference` drives third-party code: these Debian sources, and their header directories.
+REFERENCE_HEADERS = {"libtomcrypt": "src/headers", "libgsm": "inc"}
 
 Binaries = dict[Path, dict[str, Binary]]  # by source, then by compiler
 
@@ -69,6 +73,13 @@ class Comparison:
             commands["gcc"] = [args.gcc]
         self.commands = {name: [*command, f"-O{level}"] for name, command in commands.items()}
 
+    def command(self, compiler: str, source: Path) -> list[str]:
+        if source.parent.name != "reference":
+            return self.commands[compiler]
+        trees = {package: debian.fetch(self.args.work, package) for package in REFERENCE_HEADERS}
+        includes = [f"-I{trees[package] / path}" for package, path in REFERENCE_HEADERS.items()]
+        return [*self.commands[compiler], *includes, "-I/usr/include/stb"]
+
     def build(self, compiler: str, source: Path) -> Binary:
         if self.args.time_only:
             step = self.builder.load
@@ -76,7 +87,7 @@ class Comparison:
             step = self.builder.compile
         else:
             step = self.builder.load_or_compile
-        return step(self.commands[compiler], source, self.march)
+        return step(self.command(compiler, source), source, self.march)
 
     def build_all(self, sources: list[Path]) -> Binaries:
         return {src: {name: self.build(name, src) for name in self.commands} for src in sources}
@@ -94,7 +105,7 @@ class Comparison:
 
     def agrees_unfused(self, peer: str, source: Path) -> bool:
         """Compilers may fuse different products into FMAs, so a peer gets a second try without."""
-        commands = ([*self.commands[name], "-ffp-contract=off"] for name in (peer, "clang"))
+        commands = ([*self.command(name, source), "-ffp-contract=off"] for name in (peer, "clang"))
         binaries = (self.builder.load_or_compile(words, source, self.march) for words in commands)
         return len(set(map(self.checksum, binaries))) == 1
 
@@ -157,8 +168,7 @@ def main() -> bool:
                 print(kernel_markdown(table), flush=True)
                 tables.append(table)
     if args.json and not args.build_only:
-        versions = [version(compiler) for compiler in (args.clang, args.gcc) if compiler]
-        method = [measure.processor_name(), *versions, f"best of {args.rounds} interleaved rounds"]
+        method = measure.method(args, *filter(None, [args.gcc]))
         args.json.write_text(json.dumps({"method": method, "kernels": tables}, indent=1))
     return agree
 

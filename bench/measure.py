@@ -1,6 +1,7 @@
 """What every benchmark needs: running a command, what it cost, and fair timing on a noisy host."""
 
 import argparse
+import functools
 import os
 import platform
 import shlex
@@ -87,6 +88,17 @@ def processor_name() -> str:
         if line.startswith("model name"):
             return line.partition(":")[2].strip()
     return platform.machine()
+
+
+@functools.cache
+def version(compiler: str) -> str:
+    return run([compiler, "--version"]).output.splitlines()[0]
+
+
+def method(args: argparse.Namespace, *peers: str) -> list[str]:
+    """What a reader of the figures needs to know about how they were taken."""
+    versions = map(version, (args.clang, *peers))
+    return [processor_name(), *versions, f"best of {args.rounds} interleaved rounds"]
 
 
 def positive(text: str) -> int:

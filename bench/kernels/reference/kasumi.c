@@ -1,0 +1,15 @@
+/* LibTomCrypt's KASUMI block cipher. */
+#include "kernel.h"
+
+#define ARGTYPE 3
+#define LTC_NO_TEST
+#define LTC_NO_ASM
+#define LTC_SOURCE
+#include <../ciphers/kasumi.c>
+
+void kernel(void *restrict out, const void *restrict bytes, const float *restrict floats, int n) {
+  symmetric_key key;
+  kasumi_setup(bytes, 16, 0, &key);
+  for (int i = 0; i < 64 * n; i += kasumi_desc.block_length)
+    kasumi_ecb_encrypt((const unsigned char *)bytes + i, (unsigned char *)out + i, &key);
+}
