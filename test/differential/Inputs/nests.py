@@ -81,8 +81,8 @@ class Function:
         if pick < 0.43:
             return f"for (int {i} = {trips - 1}; {i} >= 0; {i}--)", "}", counter, trips
         if pick < 0.5:
-            step, last = random.choice([("+= 2", 2 * trips), ("+= 3", 3 * trips), ("*= 2", trips)])
-            return f"for (int {i} = 1; {i} <= {last}; {i} {step})", "}", Small(i, 1, last), trips
+            step, end = random.choice([("+= 2", 2 * trips), ("+= 3", 3 * trips), ("*= 2", trips)])
+            return f"for (int {i} = 1; {i} <= {end}; {i} {step})", "}", Small(i, 1, end), trips
         if pick < 0.56:
             return f"int {i} = 0;\ndo", f"}} while (++{i} < {trips});", counter, trips
         if pick < 0.76:  # triangular, or bounded by a table
