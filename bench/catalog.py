@@ -74,7 +74,11 @@ PROJECTS = {
         "sqlite3",
         ("sqlite3.c",),
         generate="./configure; make sqlite3.c",
-        check='CFLAGS="$OPT" ./configure; make quicktest',
+        # What `make quicktest` runs, but as an ordinary user, which these tests require.
+        check="""CFLAGS="$OPT" ./configure; make testfixture
+            mkdir -m 777 scratch; cd scratch
+            ((EUID)) || user="setpriv --reuid=nobody --regid=nogroup --clear-groups"
+            HOME=$PWD $user ../testfixture ../test/extraquick.test""",
     ),
     "tinyxml2": Project(
         "tinyxml2",
