@@ -1,0 +1,99 @@
+/* Finds the policy files for a source file and reads their bytes. */
+#include "policy/paths.h"
+#include "policy/rules.h"
+#include "policy/screen.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Reads all of an open file. Returns why it cannot, or NULL. */
+static const char *read_all(int descriptor, struct uc_pool *pool, char **text, size_t *size) {
+  struct stat status;
+  if (fstat(descriptor, &status) != 0)
+    return strerror(errno);
+  /* Each source file reads the policy anew, and a pipe would be empty for all but the first. */
+  if (!S_ISREG(status.st_mode))
+    return S_ISDIR(status.st_mode) ? strerror(EISDIR) : "not a regular file";
+  /* One byte past the limit is enough for the parser to refuse the file. */
+  size_t wanted = status.st_size > UC_MAX_FILE_SIZE ? UC_MAX_FILE_SIZE + 1 : (size_t)status.st_size;
+  *text = uc_pool_take(pool, wanted);
+  for (*size = 0; *size < wanted;) {
+    ssize_t count = read(descriptor, *text + *size, wanted - *size);
+    if (count <= 0)
+      return count ? strerror(errno) : "it shrank while being read";
+    *size += (size_t)count;
+  }
+  return NULL;
+}
+
+static const struct uc_document *add_file(struct uc_policy *policy, const char *path,
+                                          uc_error_handler *report, void *context) {
+  struct uc_pool pool = {0};
+  char *text = NULL;
+  size_t size = 0;
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const char *fault = descriptor < 0 ? strerror(errno) : read_all(descriptor, &pool, &text, &size);
+  if (descriptor >= 0)
+    close(descriptor);
+  const struct uc_document *file = NULL;
+  if (fault) {
+    report(context, path, 0, uc_text_of("cannot read the policy: %s", fault).at);
+  } else {
+    const char *directory = uc_real_path(&pool, dirname(uc_pool_copy(&pool, path)));
+    file = uc_policy_parse(policy, path, directory, text, size, report, context);
+  }
+  uc_pool_free(&pool);
+  return file;
+}
+
+/* The nearest uclang.cfg in a real directory or above it. A broken symlink counts, so that it is
+ * reported rather than passed over. */
+static const char *find_nearest(struct uc_pool *pool, char *directory) {
+  do {
+    const char *path = uc_join_path(pool, directory, UC_POLICY_NAME);
+    struct stat status;
+    if (lstat(path, &status) == 0)
+      return path;
+  } while (uc_go_up(directory));
+  return NULL;
+}
+
+/* A file of another name, such as fast.cfg, inherits the uclang.cfg beside it. */
+static const char *find_inherited(struct uc_pool *pool, const struct uc_document *file) {
+  char *directory = uc_pool_copy(pool, file->directory);
+  const char *slash = strrchr(file->path, '/');
+  if (!strcmp(slash ? slash + 1 : file->path, UC_POLICY_NAME) && !uc_go_up(directory))
+    return NULL;
+  return find_nearest(pool, directory);
+}
+
+struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report, void *context) {
+  struct uc_policy *policy = uc_policy_new();
+  while (path) {
+    const struct uc_document *file = add_file(policy, path, report, context);
+    if (!file) {
+      uc_policy_free(policy);
+      return NULL;
+    }
+    path = file->inherits ? find_inherited(&policy->pool, file) : NULL;
+  }
+  uc_policy_finish(policy);
+  return policy;
+}
+
+struct uc_policy *uc_policy_load(const char *source, uc_error_handler *report, void *context) {
+  const char *named = getenv("UCLANG_POLICY");
+  if (named && *named)
+    return uc_policy_load_file(strcmp(named, "none") ? named : NULL, report, context);
+  struct uc_pool pool = {0};
+  char *directory = uc_real_path(&pool, source ? source : ".");
+  if (source)
+    uc_go_up(directory);
+  struct uc_policy *policy = uc_policy_load_file(find_nearest(&pool, directory), report, context);
+  uc_pool_free(&pool);
+  return policy;
+}

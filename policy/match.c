@@ -1,0 +1,162 @@
+/* Decides which rules of a policy apply to a place, and combines their settings. */
+#include "policy/glob.h"
+#include "policy/index.h"
+#include "policy/paths.h"
+#include "policy/rules.h"
+#include <string.h>
+
+_Static_assert(UC_KEY_COUNT <= 64, "sets of keys are 64-bit masks");
+
+static void resolve_file(struct uc_policy *policy, const char *path) {
+  if (policy->subject_file && !strcmp(policy->subject_file, path))
+    return;
+  struct uc_pool *pool = &policy->subject_pool;
+  uc_pool_free(pool);
+  policy->subject_file = uc_pool_copy(pool, path);
+  policy->subject_real_path = uc_real_path(pool, path);
+  for (struct uc_document *file = policy->files; file; file = file->outer)
+    file->subject_path = uc_relative_path(pool, file->directory, policy->subject_real_path);
+}
+
+/* The place in the form that selectors are compared with. */
+static struct uc_place subject_for(struct uc_policy *policy, const struct uc_place *place,
+                                   struct uc_pool *pool) {
+  struct uc_place subject = *place;
+  subject.file = NULL;
+  if (place->file && *place->file) {
+    resolve_file(policy, place->file);
+    subject.file = policy->subject_real_path;
+  }
+  char **names = (char **)uc_pool_take(pool, place->name_count * sizeof *names);
+  for (size_t i = 0; i < place->name_count; i++) {
+    names[i] = uc_pool_copy(pool, place->names[i]);
+    uc_compact_name(names[i]);
+  }
+  subject.names = (const char *const *)names;
+  return subject;
+}
+
+static bool any_name_matches(const char *glob, const struct uc_place *subject) {
+  for (size_t i = 0; i < subject->name_count; i++)
+    if (uc_name_matches(glob, subject->names[i]))
+      return true;
+  return false;
+}
+
+/* Whether a selector matches, given whether it did before this choice. As in .gitignore, the last
+ * `file` glob that matches decides. */
+static bool matches_after(bool matched, const struct uc_choice *choice, const struct uc_rule *rule,
+                          const struct uc_place *subject) {
+  const char *text = choice->text;
+  switch (choice->selector) {
+  case UC_SELECT_LINE:
+    return matched || choice->line == subject->line;
+  case UC_SELECT_LOOP:
+    return matched || (subject->position && !strcmp(text, subject->position));
+  case UC_SELECT_TARGET:
+    return matched || (subject->triple && uc_target_matches(text, subject->triple));
+  case UC_SELECT_FUNCTION:
+    return matched || any_name_matches(text, subject);
+  default:
+    if (text[0] == '!')
+      return matched && !uc_path_matches(text + 1, rule->file->subject_path);
+    return matched || (subject->file && uc_path_matches(text, rule->file->subject_path));
+  }
+}
+
+/* The selectors of the rule that fail, up to the first that is not excused. */
+static unsigned failing_selectors(const struct uc_rule *rule, const struct uc_place *subject,
+                                  unsigned excused) {
+  unsigned failing = 0;
+  for (unsigned i = 0; i < rule->choice_count && !(failing & ~excused);) {
+    enum uc_selector selector = rule->choices[i].selector;
+    bool matched = false;
+    for (; i < rule->choice_count && rule->choices[i].selector == selector; i++)
+      matched = matches_after(matched, &rule->choices[i], rule, subject);
+    if (!matched)
+      failing |= 1U << selector;
+  }
+  return failing;
+}
+
+void uc_policy_visit(struct uc_policy *policy, const struct uc_place *place, unsigned excused,
+                     uc_rule_visitor *visit, void *context) {
+  struct uc_pool pool = {0};
+  struct uc_place subject = subject_for(policy, place, &pool);
+  const uint64_t *candidates = uc_index_candidates(policy->index, &subject);
+  for (size_t i = 0; i < policy->rule_count; i++) {
+    if (!excused && !(candidates[i / UC_RULES_PER_WORD] >> i % UC_RULES_PER_WORD & 1))
+      continue;
+    unsigned failing = failing_selectors(policy->rules[i], &subject, excused);
+    if (!(failing & ~excused))
+      visit(context, i, failing);
+  }
+  uc_pool_free(&pool);
+}
+
+struct uc_settings uc_rule_settings(const struct uc_rule *rule) {
+  struct uc_settings settings = {0};
+  for (unsigned i = 0; i < rule->assignment_count; i++) {
+    const struct uc_assignment *assignment = &rule->assignments[i];
+    settings.at[assignment->key] = (struct uc_setting){.layer = rule->layer,
+                                                       .value = assignment->value,
+                                                       .file = rule->file->path,
+                                                       .line = assignment->line};
+  }
+  return settings;
+}
+
+/* The keys on which the rule replaces what earlier ones say. */
+static uint64_t keys_decided_by(const struct uc_rule *rule) {
+  const uint64_t factor = (uint64_t)1 << UC_UNROLL | (uint64_t)1 << UC_COUNT;
+  uint64_t keys = 0;
+  for (unsigned i = 0; i < rule->assignment_count; i++)
+    keys |= (uint64_t)1 << rule->assignments[i].key;
+  return keys & factor ? keys | factor : keys;
+}
+
+/* A matching rule, and the keys on which it has the last word. */
+struct winner {
+  const struct uc_rule *rule;
+  uint64_t keys;
+};
+
+/* Finds the winners, strongest first, so that a rule with nothing left to say is never tested. */
+static size_t find_winners(struct uc_policy *policy, const struct uc_place *subject,
+                           struct winner winners[UC_KEY_COUNT]) {
+  const uint64_t *candidates = uc_index_candidates(policy->index, subject);
+  uint64_t decided = 0;
+  size_t count = 0;
+  for (size_t word = uc_words_for(policy->rule_count); word--;)
+    for (uint64_t bits = candidates[word]; bits;) {
+      int bit = UC_RULES_PER_WORD - 1 - __builtin_clzll(bits);
+      bits ^= (uint64_t)1 << bit;
+      const struct uc_rule *rule = policy->rules[word * UC_RULES_PER_WORD + bit];
+      uint64_t keys = keys_decided_by(rule) & ~decided;
+      if (keys && !failing_selectors(rule, subject, 0)) {
+        winners[count++] = (struct winner){rule, keys};
+        decided |= keys;
+      }
+    }
+  return count;
+}
+
+void uc_policy_match(struct uc_policy *policy, const struct uc_place *place,
+                     struct uc_settings *settings, struct uc_settings *overriding) {
+  if (!policy->rule_count)
+    return;
+  struct uc_pool pool = {0};
+  struct uc_place subject = subject_for(policy, place, &pool);
+  struct winner winners[UC_KEY_COUNT];
+  for (size_t i = find_winners(policy, &subject, winners); i--;) {
+    struct uc_settings own = uc_rule_settings(winners[i].rule);
+    bool overrides = uc_value(&own, UC_OVERRIDE_PRAGMAS, false);
+    for (int key = 0; key < UC_KEY_COUNT; key++)
+      if (!(winners[i].keys >> key & 1))
+        own.at[key] = (struct uc_setting){0};
+    uc_overlay(settings, &own);
+    if (overrides)
+      uc_overlay(overriding, &own);
+  }
+  uc_pool_free(&pool);
+}

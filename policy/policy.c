@@ -1,0 +1,42 @@
+/* The life of a policy: created, given files by the reader, put in order for matching, freed. */
+#include "policy/index.h"
+#include "policy/rules.h"
+
+struct uc_policy *uc_policy_new(void) {
+  struct uc_pool pool = {0};
+  struct uc_policy *policy = uc_pool_take(&pool, sizeof *policy);
+  policy->pool = pool;
+  return policy;
+}
+
+void uc_policy_finish(struct uc_policy *policy) {
+  size_t defaults = 0;
+  for (const struct uc_document *file = policy->files; file; file = file->outer) {
+    defaults++;
+    policy->rule_count += 1 + file->rule_count;
+  }
+  policy->rules = (const struct uc_rule **)uc_pool_take(&policy->pool,
+                                                        policy->rule_count * sizeof *policy->rules);
+  size_t end = policy->rule_count;
+  for (const struct uc_document *file = policy->files; file; file = file->outer) {
+    policy->rules[--defaults] = &file->defaults;
+    for (size_t i = file->rule_count; i--;)
+      policy->rules[--end] = &file->rules[i];
+  }
+  policy->index = uc_index_build(&policy->pool, policy->rules, policy->rule_count);
+}
+
+void uc_policy_free(struct uc_policy *policy) {
+  if (!policy)
+    return;
+  uc_pool_free(&policy->subject_pool);
+  struct uc_pool pool = policy->pool; /* It holds the policy itself. */
+  uc_pool_free(&pool);
+}
+
+const char *uc_policy_file(const struct uc_policy *policy, size_t index) {
+  const struct uc_document *file = policy->files;
+  for (; file && index; index--)
+    file = file->outer;
+  return file ? file->path : NULL;
+}
