@@ -82,9 +82,9 @@ static void resolve_vectorizing(struct uc_resolution *result, const struct uc_hi
                                 const struct uc_settings *overriding) {
   struct uc_settings *settings = &result->settings;
   if (uc_is_set(overriding, UC_VECTORIZE))
-    result->drop_vectorize_hints =
-        uc_value(overriding, UC_VECTORIZE, 0) ? hints->no_vectorize
-                                              : hints->vectorize || hints->no_vectorize;
+    result->drop_vectorize_hints = uc_value(overriding, UC_VECTORIZE, 0)
+                                       ? hints->no_vectorize
+                                       : hints->vectorize || hints->no_vectorize;
   else if (hints->vectorize || hints->no_vectorize)
     unset(settings, UC_VECTORIZE);
   result->disable_vectorizing = !uc_value(settings, UC_VECTORIZE, true);

@@ -1,4 +1,4 @@
-# The front-end plugin. It takes the policy code from the pass plugin, which lies beside it.
+# The front-end plugin. It needs the pass plugin, which lies beside it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(uclang-clang MODULE ${sources})
 target_link_libraries(uclang-clang PRIVATE uclang-llvm uclang-policy-lib uclang::clang)

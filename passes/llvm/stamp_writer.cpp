@@ -60,10 +60,9 @@ void dropHints(Properties &list, const uc_resolution &resolution) {
     if (!isDropped(propertyName(property), resolution))
       kept.push_back(property);
     else if (isFollowup(property)) // An unroll hint may wait there for the vectorizer.
-      copy_if(propertiesOf(cast<MDNode>(property)), std::back_inserter(kept),
-              [&](Metadata *inner) {
-                return propertyName(inner).starts_with(unrollPrefix) && !is_contained(list, inner);
-              });
+      copy_if(propertiesOf(cast<MDNode>(property)), std::back_inserter(kept), [&](Metadata *inner) {
+        return propertyName(inner).starts_with(unrollPrefix) && !is_contained(list, inner);
+      });
   }
   list = kept;
 }

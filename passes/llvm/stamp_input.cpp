@@ -1,0 +1,179 @@
+// Matches places against the policy, and finds them in modules that the front end has not seen.
+#include "passes/llvm/stamp.h"
+#include "passes/llvm/stamp_format.h"
+#include "passes/llvm/stamp_writer.h"
+#include "policy/names.h"
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/JSON.h>
+
+using namespace llvm;
+
+namespace uclang {
+namespace {
+
+using BlockOrder = DenseMap<const BasicBlock *, unsigned>;
+
+void collectLoops(std::vector<Loop *> siblings, const std::string &prefix, const BlockOrder &order,
+                  std::vector<NaturalLoop> &found) {
+  sort(siblings, [&](const Loop *a, const Loop *b) {
+    return order.lookup(a->getHeader()) < order.lookup(b->getHeader());
+  });
+  unsigned number = 0;
+  for (const Loop *loop : siblings) {
+    const std::string position = prefix + std::to_string(++number);
+    SmallVector<BasicBlock *> blocks;
+    loop->getLoopLatches(blocks);
+    Latches latches;
+    for (BasicBlock *block : blocks)
+      latches.push_back(block->getTerminator());
+    found.push_back({latches, position});
+    collectLoops(loop->getSubLoops(), position + ".", order, found);
+  }
+}
+
+std::vector<std::string> namesOf(const Function &function) {
+  const std::string symbol = GlobalValue::dropLLVMManglingEscape(function.getName()).str();
+  ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
+    return {symbol};
+  const std::unique_ptr<char, decltype(&free)> name(demangler.getFunctionName(nullptr, nullptr),
+                                                    free);
+  const std::string withArguments = name.get();
+  uc_strip_template_arguments(name.get());
+  return {name.get(), withArguments, symbol};
+}
+
+Place placeOf(const Function &function) {
+  return {namesOf(function), "", function.getParent()->getModuleIdentifier()};
+}
+
+Place placeOf(const NaturalLoop &loop, Place function) {
+  function.position = loop.position;
+  return function;
+}
+
+// A diagnostic from a pass cannot name a place outside the module, so the fault is printed here.
+void printFault(void * /*context*/, const char *file, unsigned line, const char *message) {
+  errs() << file << (line ? ":" + std::to_string(line) : "") << ": error: " << message << '\n';
+}
+
+std::string tripleOf(const Module &module) { return Triple(module.getTargetTriple()).str(); }
+
+void listModule(Module &module) {
+  std::vector<Place> places;
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    const Place place = placeOf(function);
+    places.push_back(place);
+    for (const NaturalLoop &loop : naturalLoops(function))
+      places.push_back(placeOf(loop, place));
+  }
+  if (const std::string failure = listPlaces(places, tripleOf(module)); !failure.empty())
+    module.getContext().emitError(failure);
+}
+
+void stampModule(Module &module, uc_policy &policy) {
+  const std::string triple = tripleOf(module);
+  const auto sourcesAt = [&](const Place &place) {
+    uc_sources sources{};
+    matchPolicy(policy, place, triple, sources);
+    return sources;
+  };
+  StampWriter writer(module);
+  std::vector<std::pair<Function *, Place>> functions;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      functions.emplace_back(&function, placeOf(function));
+  for (const auto &[function, place] : functions)
+    writer.stampFunction(*function, place, sourcesAt(place));
+  for (const auto &[function, functionPlace] : functions)
+    for (const NaturalLoop &loop : naturalLoops(*function)) {
+      const Place place = placeOf(loop, functionPlace);
+      writer.stampLoop(loop.latches, place, sourcesAt(place), false);
+    }
+}
+
+} // namespace
+
+std::vector<NaturalLoop> naturalLoops(Function &function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  std::vector<NaturalLoop> found;
+  if (loops.empty())
+    return found;
+  BlockOrder order;
+  for (const BasicBlock &block : function)
+    order.try_emplace(&block, order.size());
+  collectLoops(loops.getTopLevelLoops(), "", order, found);
+  return found;
+}
+
+void matchPolicy(uc_policy &policy, const Place &place, const std::string &triple,
+                 uc_sources &sources) {
+  SmallVector<const char *> names;
+  for (const std::string &name : place.names)
+    names.push_back(name.c_str());
+  const bool isLoop = !place.position.empty();
+  const uc_place selected = {place.file.c_str(),
+                             names.data(),
+                             names.size(),
+                             isLoop ? place.position.c_str() : nullptr,
+                             isLoop ? place.line : 0,
+                             triple.c_str()};
+  uc_policy_match(&policy, &selected, &sources.policy, &sources.overriding);
+}
+
+const char *loopListFile() {
+  const char *file = getenv("UCLANG_LIST_LOOPS");
+  return file && *file ? file : nullptr;
+}
+
+std::string listPlaces(const std::vector<Place> &places, const std::string &triple) {
+  std::string lines;
+  raw_string_ostream text(lines);
+  for (const Place &place : places) {
+    const bool isLoop = !place.position.empty();
+    SmallString<256> file(place.file);
+    std::ignore = sys::fs::make_absolute(file);
+    text << json::Value(json::Object{{"file", file},
+                                     {"line", isLoop ? place.line : 0},
+                                     {"position", isLoop ? json::Value(place.position) : nullptr},
+                                     {"triple", triple},
+                                     {"names", place.names}})
+         << '\n';
+  }
+  std::error_code error;
+  raw_fd_ostream out(loopListFile(), error, sys::fs::OF_Append);
+  if (!error) {
+    out.SetUnbuffered(); // One write, so that parallel compiles do not mix their lines.
+    out << lines;
+    error = out.error();
+    out.clear_error();
+  }
+  return error ? std::string("cannot append to ") + loopListFile() + ": " + error.message() : "";
+}
+
+bool stampFromPolicy(Module &module) {
+  if (module.getNamedMetadata(loopSitesName))
+    return false;
+  const std::string &input = module.getModuleIdentifier();
+  const bool isPiped = input == "-" || input == "<stdin>";
+  const Policy policy(uc_policy_load(isPiped ? nullptr : input.c_str(), printFault, nullptr));
+  if (!policy) {
+    module.getContext().emitError("cannot use the policy for " + input);
+    return false;
+  }
+  if (loopListFile())
+    listModule(module);
+  if (!uc_policy_file(policy.get(), 0))
+    return false;
+  stampModule(module, *policy);
+  return true;
+}
+
+} // namespace uclang
