@@ -28,8 +28,12 @@ endfunction()
 
 list_options_with_values(${CMAKE_CURRENT_BINARY_DIR}/options-with-values.inc)
 
-add_executable(uclang main.c options.c response.c support.c)
-target_include_directories(uclang PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The tools handle compile commands too.
+add_library(uclang-driver-lib STATIC options.c response.c support.c)
+target_include_directories(uclang-driver-lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(uclang main.c)
+target_link_libraries(uclang PRIVATE uclang-driver-lib)
 target_compile_definitions(uclang PRIVATE UCLANG_LLVM_BINDIR="${UCLANG_LLVM_BINDIR}")
 
 # As with clang, the name selects the language. CMake looks for the archiver that understands a
