@@ -41,6 +41,7 @@ static bool is_dropped(const char *option) {
                                          "-dependency-",
                                          "-header-include-file",
                                          "-stats-file",
+                                         "-emit-",
                                          UC_POLICY_OPTION,
                                          NULL};
   return !strcmp(option, "-E") || starts_with_any(option, prefixes);
