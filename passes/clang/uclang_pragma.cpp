@@ -67,15 +67,15 @@ private:
     addMark(compiler.getASTContext(), consumer, {kind, location, text});
   }
 
-  // Builds `1 + (0 ? bool(+(a)) : 0) + ...`: a valid hint and a true assertion whatever `a` is.
-  // clang evaluates a hint even while `a` awaits a generic lambda's argument, and must not reach
-  // it.
+  // Builds `2 + (0 ? bool(+(a)) : 0) + ...`, a valid hint whatever `a` is. clang evaluates a hint
+  // even while `a` awaits a generic lambda's argument, and must not reach it then. In a template it
+  // would turn a hint of 1 into `nounroll`.
   void carry(SmallVectorImpl<Token> &carrier, const uc_pragma &pragma, const PragmaLine &line,
              SourceLocation location) {
     const StringRef cast = compiler.getLangOpts().CPlusPlus ? "bool" : "+";
     for (const uc_expression &value : ArrayRef(pragma.expressions, pragma.expression_count)) {
       if (carrier.empty())
-        appendTokens(preprocessor, carrier, location, {"1"});
+        appendTokens(preprocessor, carrier, location, {"2"});
       const SourceLocation start = line.locationOf(value.begin);
       appendTokens(preprocessor, carrier, start, {"+", "(", "0", "?", cast, "(", "+", "("});
       llvm::append_range(carrier, line.tokensIn(value.begin, value.end));
@@ -89,7 +89,7 @@ private:
     SmallVector<Token> tokens;
     appendTokens(preprocessor, tokens, location, {"__extension__", "_Static_assert", "("});
     tokens.append(carrier);
-    appendTokens(preprocessor, tokens, location, {"==", "1", ",", "\"\"", ")", ";"});
+    appendTokens(preprocessor, tokens, location, {"==", "2", ",", "\"\"", ")", ";"});
     for (Token &token : tokens)
       token.setFlag(Token::IsReinjected); // Hides them from watch().
     enterTokens(preprocessor, tokens, false);
