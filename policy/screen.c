@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The most bytes of the user's text that a message repeats. */
+enum { LONGEST_QUOTE = 60 };
+
 enum token { START, OPEN, CLOSE, COMMA, SEMICOLON, EQUALS, NAME, SCALAR, STRING };
 
 struct bracket {
@@ -104,7 +107,7 @@ static bool read_string(struct screen *screen) {
 
 /* The message for a value that is no value of any key. */
 static bool refuse_value(struct screen *screen, const char *start, const char *cause) {
-  int length = screen->at - start < 40 ? (int)(screen->at - start) : 40;
+  int length = screen->at - start < LONGEST_QUOTE ? (int)(screen->at - start) : LONGEST_QUOTE;
   enum uc_key key = uc_find_key(uc_text_of("%.*s", screen->key_length, screen->key).at);
   if (key != UC_KEY_COUNT)
     return fail(screen, screen->line,
@@ -133,7 +136,7 @@ static bool read_word(struct screen *screen, bool is_value, enum token *token) {
     return false;
   if (!is_value) {
     screen->key = start;
-    screen->key_length = length;
+    screen->key_length = length < LONGEST_QUOTE ? length : LONGEST_QUOTE;
     return ++screen->open[screen->depth].keys <= UC_MAX_GROUP_KEYS ||
            fail(screen, screen->line,
                 uc_text_of("a group has more than the limit of %d keys", UC_MAX_GROUP_KEYS));
@@ -224,11 +227,8 @@ static bool check_order(struct screen *screen, enum token token, bool in_list) {
   bool starts_value = token == OPEN || token == SCALAR || token == STRING;
   bool after_value = screen->last == CLOSE || screen->last == SCALAR || screen->last == STRING;
   unsigned line = screen->last_line;
-  int length = screen->key_length < 80 ? screen->key_length : 80;
-  if (screen->last == NAME && token != EQUALS)
-    return fail(screen, line, uc_text_of("expected '=' after '%.*s'", length, screen->key));
   if (screen->last == EQUALS && !starts_value)
-    return fail(screen, line, uc_text_of("'%.*s' has no value", length, screen->key));
+    return fail(screen, line, uc_text_of("'%.*s' has no value", screen->key_length, screen->key));
   if (in_list && after_value && (starts_value || token == SEMICOLON))
     return fail(screen, line, uc_text_of("expected ',' between the items of a list"));
   if (!in_list && starts_value && screen->last != EQUALS)
@@ -243,6 +243,9 @@ static bool check_tokens(struct screen *screen) {
   for (;;) {
     if (!skip_blanks_and_comments(screen))
       return false;
+    if (screen->last == NAME && *screen->at != '=' && *screen->at != ':')
+      return fail(screen, screen->last_line,
+                  uc_text_of("expected '=' after '%.*s'", screen->key_length, screen->key));
     const struct bracket *open = &screen->open[screen->depth];
     if (!*screen->at)
       return screen->depth
