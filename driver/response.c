@@ -83,7 +83,8 @@ void uc_expand_argument(const char *argument, struct uc_strings *words) {
 char *uc_response_argument(const struct uc_strings *words) {
   /* A file in memory leaves nothing to clean up after exec, and has no limit on its length. */
   int descriptor = memfd_create("uclang-arguments", 0);
-  FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+  char *argument = uc_format("@/proc/self/fd/%d", descriptor);
+  FILE *file = descriptor < 0 ? NULL : fopen(argument + 1, "we");
   if (!file)
     uc_fatal("cannot copy a response file: %s", strerror(errno));
   for (size_t i = 0; i < words->count; i++) {
@@ -93,7 +94,8 @@ char *uc_response_argument(const struct uc_strings *words) {
     }
     fputc('\n', file);
   }
-  if (fflush(file) != 0)
+  bool failed = ferror(file);
+  if (fclose(file) != 0 || failed)
     uc_fatal("cannot copy a response file: %s", strerror(errno));
-  return uc_format("@/proc/self/fd/%d", descriptor);
+  return argument;
 }

@@ -92,7 +92,9 @@ static bool within_limit(struct screen *screen, const char *start) {
 static bool read_string(struct screen *screen) {
   const char *start = ++screen->at;
   for (; *screen->at != '"'; screen->at++) {
-    if (*screen->at == '\\' && screen->at[1] != '\n' && strchr("fnrtxX", *++screen->at))
+    bool escaped = *screen->at == '\\';
+    screen->at += escaped;
+    if (escaped && strchr("fnrtxX", *screen->at))
       return fail(screen, screen->line,
                   uc_text_of("'\\%c' is an escape for a control character; separate directories "
                              "with '/'",

@@ -92,6 +92,21 @@ static void check_examples(void) {
   }
 }
 
+/* Sizes at which libconfig would take quadratic time. */
+static void check_limits(void) {
+  char text[2 * UC_MAX_TOKEN_SIZE], *end = text;
+  struct uc_fault fault;
+  for (int key = 0; key <= UC_MAX_GROUP_KEYS; key++)
+    end += sprintf(end, "k%d = 1;", key);
+  read_count(text, strlen(text), &fault);
+  CHECK(strstr(fault.message.at, "limit of 64 keys"), "%s", fault.message.at);
+  for (int over = 0; over <= 1; over++) {
+    sprintf(text, "rules = ({ file = \"%*s\"; });", UC_MAX_TOKEN_SIZE + over, "x");
+    read_count(text, strlen(text), &fault);
+    CHECK((strstr(fault.message.at, "limit of 4000 bytes") != NULL) == over, "%d", over);
+  }
+}
+
 static void check_damaged(void) {
   static const char bytes[] = "\"\\/*#@{}()[],;=:\n\r 0-x.a\xff";
   for (int i = 0; i < 30000; i++) {
@@ -108,5 +123,6 @@ static void check_damaged(void) {
 
 int main(void) {
   check_examples();
+  check_limits();
   check_damaged();
 }
