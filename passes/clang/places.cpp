@@ -4,7 +4,6 @@
 #include "passes/clang/marks.h"
 #include "policy/names.h"
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/ASTLambda.h>
 #include <clang/AST/GlobalDecl.h>
 
 using namespace clang;
@@ -19,16 +18,6 @@ SmallVector<GlobalDecl, 3> variantsOf(const FunctionDecl &function) {
   if (const auto *destructor = dyn_cast<CXXDestructorDecl>(&function))
     return {{destructor, Dtor_Complete}, {destructor, Dtor_Base}, {destructor, Dtor_Deleting}};
   return {GlobalDecl(&function)};
-}
-
-// A lambda outside any function goes by the variable that it initializes, if clang recorded one.
-const NamedDecl *namesake(const Decl &function) {
-  if (const auto *method = dyn_cast<CXXMethodDecl>(&function);
-      method && isLambdaCallOperator(method))
-    if (const auto *variable =
-            dyn_cast_or_null<VarDecl>(method->getParent()->getLambdaContextDecl()))
-      return variable;
-  return dyn_cast<NamedDecl>(&function);
 }
 
 } // namespace
@@ -57,7 +46,7 @@ std::vector<std::string> Places::namesOf(const Decl &function) {
   style.AnonymousTagLocations = false;
   std::string qualified;
   std::string withArguments;
-  if (const NamedDecl *named = namesake(function)) {
+  if (const NamedDecl *named = index.namesakeOf(function)) {
     llvm::raw_string_ostream qualifiedText(qualified);
     llvm::raw_string_ostream withArgumentsText(withArguments);
     named->printQualifiedName(qualifiedText, style);

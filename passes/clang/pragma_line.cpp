@@ -26,28 +26,6 @@ void shieldReservedWords(MutableArrayRef<Token> tokens) {
   }
 }
 
-// Takes a handler out of service for one pragma, which clang then prints as it would any other.
-class Absence : public PPCallbacks {
-public:
-  explicit Absence(Preprocessor &preprocessor) : preprocessor(preprocessor) {}
-
-  void begin(PragmaHandler *handler) {
-    preprocessor.RemovePragmaHandler(handler);
-    absent.reset(handler);
-    onePassed = false;
-  }
-
-  void PragmaDirective(SourceLocation /*location*/, PragmaIntroducerKind /*kind*/) override {
-    if (absent && std::exchange(onePassed, true))
-      preprocessor.AddPragmaHandler(absent.release());
-  }
-
-private:
-  Preprocessor &preprocessor;
-  std::unique_ptr<PragmaHandler> absent;
-  bool onePassed = false;
-};
-
 class UclangNamespace : public PragmaNamespace {
 public:
   UclangNamespace() : PragmaNamespace("uclang") {}
@@ -60,20 +38,18 @@ public:
   }
 
 private:
+  // clang prints a pragma that has no handler, so this one steps aside while the line is read
+  // again.
   void print(Preprocessor &preprocessor, SourceLocation location) {
     const std::string text = Lexer::Stringify("uclang " + PragmaLine(preprocessor).text());
     SmallVector<Token> tokens;
-    appendTokens(preprocessor, tokens, location, {"_Pragma", "(", '"' + text + '"', ")"});
+    appendTokens(preprocessor, tokens, location, {"_Pragma", "(", '"' + text + '"', ")", ";"});
     enterTokens(preprocessor, tokens, true);
-    if (!absence) {
-      auto callbacks = std::make_unique<Absence>(preprocessor);
-      absence = callbacks.get();
-      preprocessor.addPPCallbacks(std::move(callbacks));
-    }
-    absence->begin(this);
+    preprocessor.RemovePragmaHandler(this);
+    Token semicolon;
+    preprocessor.Lex(semicolon);
+    preprocessor.AddPragmaHandler(this);
   }
-
-  Absence *absence = nullptr;
 };
 
 const PragmaHandlerRegistry::Add<UclangNamespace> registration("uclang", "unrolling settings");

@@ -54,6 +54,10 @@ void Pragmas::add(const Mark &mark) {
     addPragma(mark);
     break;
   case MarkKind::LoopKeyword:
+    if (index.runsOnce(mark.location))
+      reportError(context.getDiagnostics(), mark.location,
+                  "'#pragma uclang loop' has no effect on 'do ... while (0)'; put it before the "
+                  "loop inside");
     ofLoop[mark.location] = std::exchange(forLoop, {});
     break;
   case MarkKind::FunctionEnd:

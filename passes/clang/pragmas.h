@@ -39,7 +39,7 @@ private:
   std::vector<ScopeStart> starts;
   std::vector<clang::SourceLocation> openPushes;
   std::vector<clang::SourceLocation> sortedNames;
-  // Pragmas that wait for their loop or function, and where the last of each is.
+  // Pragmas that wait for their loop or function, and where the last for a function is.
   std::vector<uc_pragma> forLoop, forFunction;
   clang::SourceLocation lastForFunction;
   // By the loop's keyword, and by the function's name.

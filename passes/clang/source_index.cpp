@@ -35,6 +35,12 @@ bool isUnrollHint(const Attr *attribute) {
                    hint->getOption() == LoopHintAttr::UnrollCount));
 }
 
+bool jamsInnerLoop(const Attr *attribute) {
+  const auto *hint = dyn_cast<LoopHintAttr>(attribute);
+  return hint && (hint->getOption() == LoopHintAttr::UnrollAndJam ||
+                  hint->getOption() == LoopHintAttr::UnrollAndJamCount);
+}
+
 // These hold for the calls within a statement, until the next statement with attributes.
 bool governsCalls(const Attr *attribute) {
   return isa<NoMergeAttr, NoInlineAttr, AlwaysInlineAttr, NoConvergentAttr>(attribute);
@@ -82,6 +88,14 @@ public:
     const Expr *&known = index.assertions[decl->getLocation()];
     if (!known || decl->getAssertExpr()->isValueDependent())
       known = decl->getAssertExpr();
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl *variable) {
+    const Expr *value = variable->isFileVarDecl() ? variable->getInit() : nullptr;
+    if (const auto *lambda =
+            dyn_cast_or_null<LambdaExpr>(value ? value->IgnoreUnlessSpelledInSource() : nullptr))
+      index.variables[lambda->getLambdaClass()] = variable;
     return true;
   }
 
@@ -135,6 +149,8 @@ void SourceIndex::walk(const Decl &function, bool intoLambdas, Visit visit) {
     if (isLoop(*statement, context)) {
       visit(slot);
       inner.depth++;
+    } else if (isa<DoStmt>(statement) && &patternOf(function) == &function) {
+      runOnce.insert(statement->getBeginLoc());
     }
     const auto push = [&](Stmt *&child) {
       inner.statement = &child;
@@ -182,6 +198,9 @@ bool SourceIndex::mayTag(const Slot &slot, const Decl &function) const {
   const auto *decl = dyn_cast<FunctionDecl>(&function);
   if (tagging == Tagging::Unshared && (!decl || decl->isInlined() || &patternOf(*decl) != decl))
     return false;
+  // clang would drop the tag.
+  if (slot.attributed && llvm::any_of(slot.attributed->getAttrs(), jamsInnerLoop))
+    return false;
   // These parents insist on a bare loop.
   return !isa_and_nonnull<OMPCanonicalLoop, OMPExecutableDirective>(slot.parent) &&
          !(isa_and_nonnull<LabelStmt>(slot.parent) && context.getLangOpts().NamedLoops);
@@ -228,6 +247,11 @@ const SourceLoop &SourceIndex::addLoop(const Slot &slot, const SourceFunction &f
     const_cast<CapturedDecl *>(region->getCapturedDecl())->setBody(*slot.statement);
   loopOf[*slot.statement] = &loop;
   return loop;
+}
+
+const NamedDecl *SourceIndex::namesakeOf(const Decl &function) const {
+  const VarDecl *variable = variables.lookup(function.getDeclContext());
+  return variable ? variable : dyn_cast<NamedDecl>(&function);
 }
 
 const SourceLoop *SourceIndex::taggedWith(uint64_t tag) const {

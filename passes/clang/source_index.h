@@ -7,10 +7,6 @@
 #include <deque>
 #include <llvm/ADT/DenseSet.h>
 
-namespace clang {
-class StaticAssertDecl;
-} // namespace clang
-
 namespace uclang {
 
 struct SourceFunction;
@@ -63,6 +59,12 @@ public:
   [[nodiscard]] const clang::Expr *assertionAt(clang::SourceLocation location) const {
     return assertions.lookup(location);
   }
+  // Whether this is the keyword of a `do ... while (0)`, which is no loop.
+  [[nodiscard]] bool runsOnce(clang::SourceLocation keyword) const {
+    return runOnce.contains(keyword);
+  }
+  // What gives `function` its name: for a lambda outside any function, its variable.
+  [[nodiscard]] const clang::NamedDecl *namesakeOf(const clang::Decl &function) const;
   [[nodiscard]] const SourceLoop *taggedWith(uint64_t tag) const;
   // As a `loop` selector names it.
   std::string positionOf(const SourceLoop &loop);
@@ -81,7 +83,8 @@ private:
   std::deque<SourceFunction> definitions;
   std::deque<SourceLoop> allLoops;
   llvm::DenseSet<const clang::Decl *> seen;
-  llvm::DenseSet<clang::SourceLocation> names;
+  llvm::DenseSet<clang::SourceLocation> names, runOnce;
+  llvm::DenseMap<const clang::DeclContext *, const clang::VarDecl *> variables;
   llvm::DenseMap<const clang::Stmt *, const SourceLoop *> loopOf;
   llvm::DenseMap<clang::SourceLocation, const clang::Expr *> assertions, carriers;
   llvm::DenseMap<clang::SourceLocation, std::string> positions;

@@ -26,30 +26,21 @@ struct FoundFunction {
   std::vector<FoundLoop> loops;
 };
 
-// A user's pipelining hint on the same loop would have been an error.
+// A user's pipelining hint beside a carrier would have been an error.
 bool isOurs(StringRef name, const SourceLoop &loop) {
-  return name == tagProperty || (loop.isBareOpenMPLoop && name == "llvm.loop.unroll.disable") ||
+  return (loop.isTagged && name == tagProperty) ||
+         (loop.isBareOpenMPLoop && name == "llvm.loop.unroll.disable") ||
          (loop.carrier && name == "llvm.loop.pipeline.initiationinterval");
 }
 
-void removeTag(const FoundLoop &loop) {
-  LLVMContext &context = loop.latches.front()->getContext();
-  Properties properties = propertiesOf(loop.latches.front()->getMetadata(LLVMContext::MD_loop));
+void removeTag(const Latches &latches, const SourceLoop &loop) {
+  Properties properties = propertiesAt(latches);
   editProperties(properties, [&](Properties &list) {
-    Properties kept;
-    for (Metadata *property : list) {
-      const StringRef name = propertyName(property);
-      if (name == tagProperty && (loop.source->alignment || !loop.source->isTagged))
-        kept.push_back(loop.source->alignment ? makeProperty(context, name, loop.source->alignment)
-                                              : property);
-      else if (!isOurs(name, *loop.source))
-        kept.push_back(property);
-    }
-    list = kept;
+    erase_if(list, [&](Metadata *property) { return isOurs(propertyName(property), loop); });
+    if (loop.alignment)
+      list.push_back(makeProperty(latches.front()->getContext(), tagProperty, loop.alignment));
   });
-  MDNode *id = makeLoopID(context, properties);
-  for (Instruction *latch : loop.latches)
-    latch->setMetadata(LLVMContext::MD_loop, id);
+  setProperties(latches, properties);
 }
 
 class Stamper {
@@ -129,7 +120,7 @@ private:
     addUntaggedLoops(function);
     for (const FoundLoop &loop : function.loops)
       if (loop.source)
-        removeTag(loop);
+        removeTag(loop.latches, *loop.source);
     return function;
   }
 
@@ -150,8 +141,10 @@ private:
   }
 
   bool isOffByDefault(const FoundFunction &function, const SourceLoop *loop) const {
-    if (!unit.offByDefault || loop)
-      return unit.offByDefault && !loop->hasUnrollHint;
+    if (!unit.offByDefault)
+      return false;
+    if (loop)
+      return !loop->hasUnrollHint;
     return !function.source || none_of(function.source->loops,
                                        [](const SourceLoop *each) { return each->hasUnrollHint; });
   }

@@ -144,9 +144,12 @@ MDNode *makeProperty(LLVMContext &context, StringRef name, unsigned value) {
   return MDNode::get(context, {MDString::get(context, name), encodeNumber(context, value)});
 }
 
-// Only a distinct node can contain itself, and clang writes no distinct follow-up.
+// Only a distinct node can contain itself, and clang writes no distinct follow-up. The inner one of
+// unroll-and-jam is about another loop.
 bool isFollowup(const Metadata *property) {
-  return propertyName(property).contains(".followup") && cast<MDNode>(property)->isUniqued();
+  const StringRef name = propertyName(property);
+  return name.contains(".followup") && !name.ends_with("_inner") &&
+         cast<MDNode>(property)->isUniqued();
 }
 
 void editProperties(Properties &properties, function_ref<void(Properties &)> edit) {

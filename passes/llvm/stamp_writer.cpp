@@ -81,12 +81,13 @@ bool onlyLocations(const Properties &properties) {
   return all_of(properties, [](Metadata *each) { return isa_and_nonnull<DILocation>(each); });
 }
 
-void addSiteLocation(Properties &locations, unsigned id) {
+bool addSiteLocation(Properties &locations, unsigned id) {
   if (id == 0 || locations.size() != siteLocationIndex - 1)
-    return;
+    return false;
   const auto *start = cast<DILocation>(locations.front());
   locations.push_back(
       DILocation::get(start->getContext(), id, 0, start->getScope(), start->getInlinedAt()));
+  return true;
 }
 
 uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
@@ -100,6 +101,17 @@ uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
 }
 
 } // namespace
+
+Properties propertiesAt(const Latches &latches) {
+  return propertiesOf(latches.empty() ? nullptr
+                                      : latches.front()->getMetadata(LLVMContext::MD_loop));
+}
+
+void setProperties(const Latches &latches, const Properties &properties) {
+  MDNode *id = makeLoopID(latches.front()->getContext(), properties);
+  for (Instruction *latch : latches)
+    latch->setMetadata(LLVMContext::MD_loop, id);
+}
 
 StampWriter::StampWriter(Module &module) : module(module) {
   module.getOrInsertNamedMetadata(loopSitesName);
@@ -147,29 +159,33 @@ bool StampWriter::fallsBackRightly(const Function &function, const uc_settings &
 void StampWriter::stampLoop(const Latches &latches, const Place &place, const uc_sources &sources,
                             bool offByDefault) {
   LLVMContext &context = module.getContext();
-  Properties properties =
-      propertiesOf(latches.empty() ? nullptr : latches.front()->getMetadata(LLVMContext::MD_loop));
-  const uc_hints hints = hintsOf(properties, place, offByDefault);
+  const uc_hints hints = hintsOf(propertiesAt(latches), place, offByDefault);
   const uc_resolution resolution = uc_resolve(&sources, &hints);
 
   NamedMDNode *sites = module.getNamedMetadata(loopSitesName);
   const unsigned id = place.position.empty() ? 0 : sites->getNumOperands() + 1;
   MDNode *site = encodeSite(context, siteAt(place, id, resolution.settings));
-  if (id)
+  // A listed loop that is never met again counts as removed, so one that cannot be known is left
+  // out.
+  const bool isKnowable = latches.empty() || rewriteID(latches, hints, resolution, site, id);
+  if (id && isKnowable)
     sites->addOperand(site);
-  if (latches.empty())
-    return;
+}
 
+// Returns whether the ID leads to the site.
+bool StampWriter::rewriteID(const Latches &latches, const uc_hints &hints,
+                            const uc_resolution &resolution, MDNode *site, unsigned id) {
+  LLVMContext &context = module.getContext();
+  Properties properties = propertiesAt(latches);
   editProperties(properties, [&](Properties &list) { dropHints(list, resolution); });
   editProperties(properties, [&](Properties &list) { addHints(context, list, resolution); });
-  const bool hadID = !onlyLocations(properties) || hints.unroll != UC_HINT_NONE;
-  if (hadID || !fallsBackRightly(*latches.front()->getFunction(), resolution.settings))
+  const bool takesStamp = !onlyLocations(properties) || hints.unroll != UC_HINT_NONE ||
+                          !fallsBackRightly(*latches.front()->getFunction(), resolution.settings);
+  if (takesStamp)
     editProperties(properties, [&](Properties &list) { list.push_back(site); });
-  else
-    addSiteLocation(properties, id);
-  MDNode *loopID = makeLoopID(context, properties);
-  for (Instruction *latch : latches)
-    latch->setMetadata(LLVMContext::MD_loop, loopID);
+  const bool leadsToSite = takesStamp || addSiteLocation(properties, id);
+  setProperties(latches, properties);
+  return leadsToSite;
 }
 
 } // namespace uclang

@@ -2,6 +2,7 @@
 #ifndef UCLANG_PASSES_LLVM_STAMP_WRITER_H
 #define UCLANG_PASSES_LLVM_STAMP_WRITER_H
 
+#include "passes/llvm/stamp_format.h"
 #include "passes/precedence.h"
 #include "policy/policy.h"
 #include <llvm/ADT/DenseMap.h>
@@ -14,7 +15,6 @@
 namespace llvm {
 class Function;
 class Instruction;
-class MDNode;
 class Module;
 } // namespace llvm
 
@@ -45,6 +45,9 @@ std::string listPlaces(const std::vector<Place> &places, const std::string &trip
 // The branches that close one loop and carry its ID.
 using Latches = llvm::SmallVector<llvm::Instruction *, 2>;
 
+Properties propertiesAt(const Latches &latches);
+void setProperties(const Latches &latches, const Properties &properties);
+
 struct NaturalLoop {
   Latches latches;
   std::string position;
@@ -67,6 +70,8 @@ public:
                  bool offByDefault);
 
 private:
+  bool rewriteID(const Latches &latches, const uc_hints &hints, const uc_resolution &resolution,
+                 llvm::MDNode *site, unsigned id);
   void findExposedFunctions();
   bool fallsBackRightly(const llvm::Function &function, const uc_settings &settings);
 

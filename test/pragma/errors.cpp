@@ -40,6 +40,9 @@ template <int N> void g(int n) {
   }
 }
 void h(int n) {
+#pragma uclang loop count(2)
+  do { // late-error {{no effect on 'do ... while (0)'}}
+  } while (0);
 #pragma uclang loop count(n) // late-error {{'count' must be}}
   while (n--) {
   }

@@ -29,6 +29,16 @@ void f(int *a, int n) {
     a[i]++;
 }
 
+// CHECK-NEXT: jammed:1.1 {{.*}} [count=3@
+// CHECK-NEXT: jammed:1 {{.*}}unroll_and_jam.count=2
+void jammed(int *a, int n) {
+#pragma unroll_and_jam(2)
+  for (int i = 0; i < n; i++)
+#pragma uclang loop count(3)
+    for (int j = 0; j < n; j++)
+      a[i] += j;
+}
+
 // CHECK-NEXT: parallel:1.1 {{.*}} [count=3@
 // CHECK-NEXT: parallel:1 {{.*}} peel=0@
 #pragma uclang function peel(false)

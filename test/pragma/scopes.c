@@ -6,6 +6,8 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: uclang -E %s -o out.i && uclang -O2 %stamps out.i | %{check}
 // RUN: FileCheck %s --check-prefix=TEXT < out.i
+// RUN: uclang -E -fdirectives-only %s -o macros.c && uclang -O2 %stamps macros.c | %{check}
+// RUN: uclang -E -frewrite-includes %s -o whole.c && uclang -O2 %stamps whole.c | %{check}
 // RUN: uclang -O2 -Werror -save-temps -c %s && llvm-dis scopes.bc -o - | %{check}
 #include <stdbool.h>
 #define FOUR 4

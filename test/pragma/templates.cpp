@@ -47,7 +47,22 @@ template <class T> void lambdas(T n) {
     }(1.0);
 }
 
+// The parser reads this declaration twice, to tell it from that of a function.
+#define SAME(code) code
+// CHECK-DAG: tentative:1 line [[@LINE+2]] [count=6@[[@LINE+2]]]
+void tentative(int n) {
+  int m(int([&] { SAME(_Pragma("uclang loop count(five + 1)") while (n--) emit(n);) return n; }()));
+  emit(m);
+}
+
+// CHECK-DAG: global:1 line [[@LINE+2]] []
+const auto global = [](int n) {
+  while (n--)
+    emit(n);
+};
+
 void use() {
+  global(9);
   dsp::Fir<2>().run(9);
   dsp::Fir<3>().run(9);
   shared<char>();
