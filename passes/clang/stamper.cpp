@@ -62,6 +62,7 @@ public:
       writer.stampFunction(*function.code, place, sources);
     }
     stampLoops(functions);
+    writer.finish();
   }
 
 private:

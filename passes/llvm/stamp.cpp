@@ -1,6 +1,7 @@
 // Encodes, finds and removes stamps. stamp_format.h describes them.
 #include "passes/llvm/stamp.h"
 #include "passes/llvm/stamp_format.h"
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -76,6 +77,38 @@ const MDNode *ownSite(const Loop &loop, const NamedMDNode &sites) {
   return location ? listed(&sites, location->getLine() - 1) : nullptr;
 }
 
+// Null too if several loops start there, as those of one macro do.
+const MDNode *siteStartingAt(const DILocation &location, const NamedMDNode &starts) {
+  const auto lineOf = [](const MDNode *entry) {
+    return startOf(entry) ? startOf(entry)->getLine() : 0;
+  };
+  const auto indices = seq(starts.getNumOperands());
+  const MDNode *site = nullptr;
+  for (unsigned i = *partition_point(
+           indices,
+           [&](unsigned each) { return lineOf(starts.getOperand(each)) < location.getLine(); });
+       i < indices.size(); i++) {
+    const MDNode *entry = starts.getOperand(i);
+    const DILocation *start = startOf(entry);
+    if (!start || start->getLine() != location.getLine())
+      break;
+    if (start->getColumn() != location.getColumn() ||
+        start->getScope()->getSubprogram() != location.getScope()->getSubprogram())
+      continue;
+    if (site)
+      return nullptr;
+    site = dyn_cast_or_null<MDNode>(operandAt(*entry, 1));
+  }
+  return site;
+}
+
+// The branch that tests a loop's condition has the location of its keyword.
+const MDNode *siteByLocation(const Loop &loop, const NamedMDNode *starts) {
+  const BasicBlock *latch = starts ? loop.getLoopLatch() : nullptr;
+  const DILocation *location = latch ? latch->getTerminator()->getDebugLoc().get() : nullptr;
+  return location ? siteStartingAt(*location, *starts) : nullptr;
+}
+
 const MDNode *functionSite(const Function &function) {
   unsigned index = 0;
   if (function.getFnAttribute(functionSiteAttribute).getValueAsString().getAsInteger(10, index))
@@ -114,6 +147,10 @@ MDNode *encodeSite(LLVMContext &context, const uc_site &site) {
                       encodeText(context, site.function), encodeText(context, site.position),
                       encodeText(context, site.file), encodeNumber(context, site.line),
                       encodeNumber(context, site.column), encodeSettings(context, site.settings)});
+}
+
+const DILocation *startOf(const MDNode *entry) {
+  return dyn_cast_or_null<DILocation>(operandAt(*entry, 0));
 }
 
 Properties propertiesOf(const MDNode *id) {
@@ -172,6 +209,8 @@ uc_site siteOf(const Loop &loop) {
     return {};
   const MDNode *site = ownSite(loop, *sites);
   if (!site)
+    site = siteByLocation(loop, function.getParent()->getNamedMetadata(startsName));
+  if (!site)
     site = functionSite(function);
   return site ? decodeSite(*site) : uc_site{};
 }
@@ -187,7 +226,7 @@ std::vector<uc_site> sitesOf(const Module &module) {
 bool removeStamps(Module &module) {
   if (!module.getNamedMetadata(loopSitesName))
     return false;
-  for (const StringRef name : {loopSitesName, functionSitesName})
+  for (const StringRef name : {loopSitesName, functionSitesName, startsName})
     if (NamedMDNode *list = module.getNamedMetadata(name))
       list->eraseFromParent();
   DenseMap<MDNode *, MDNode *> cleaned; // The latches of one loop must go on sharing their ID.

@@ -9,6 +9,8 @@
 //
 // A loop ID holds its site as one more property. LLVM treats an ID of nothing but debug locations
 // as no ID, and a property would change the code; there a third location gives the id as its line.
+// Such IDs are easily lost, so !uclang.starts lists !{location, site} for these loops, sorted by
+// line.
 #ifndef UCLANG_PASSES_LLVM_STAMP_FORMAT_H
 #define UCLANG_PASSES_LLVM_STAMP_FORMAT_H
 
@@ -20,12 +22,16 @@ namespace uclang {
 
 constexpr llvm::StringLiteral loopSitesName = "uclang.sites";
 constexpr llvm::StringLiteral functionSitesName = "uclang.functions";
+constexpr llvm::StringLiteral startsName = "uclang.starts";
 constexpr llvm::StringLiteral functionSiteAttribute = "uclang-site";
 // A loop ID starts with itself and the locations of the loop's two ends.
 constexpr unsigned siteLocationIndex = 3;
 
 llvm::MDNode *encodeSettings(llvm::LLVMContext &context, const uc_settings &settings);
 llvm::MDNode *encodeSite(llvm::LLVMContext &context, const uc_site &site);
+
+// The location in an entry of !uclang.starts.
+const llvm::DILocation *startOf(const llvm::MDNode *entry);
 
 // The operands of a loop ID after the first, or of a follow-up after its name.
 using Properties = llvm::SmallVector<llvm::Metadata *, 8>;

@@ -96,6 +96,7 @@ void stampModule(Module &module, uc_policy &policy) {
       const Place place = placeOf(loop, functionPlace);
       writer.stampLoop(loop.latches, place, sourcesAt(place), false);
     }
+  writer.finish();
 }
 
 } // namespace

@@ -117,6 +117,14 @@ StampWriter::StampWriter(Module &module) : module(module) {
   module.getOrInsertNamedMetadata(loopSitesName);
 }
 
+void StampWriter::finish() {
+  sort(starts, [](const MDNode *a, const MDNode *b) {
+    return startOf(a)->getLine() < startOf(b)->getLine();
+  });
+  for (MDNode *entry : starts)
+    module.getOrInsertNamedMetadata(startsName)->addOperand(entry);
+}
+
 void StampWriter::stampFunction(Function &function, const Place &place, const uc_sources &sources) {
   const uc_hints none{};
   const uc_settings settings = uc_resolve(&sources, &none).settings;
@@ -184,6 +192,8 @@ bool StampWriter::rewriteID(const Latches &latches, const uc_hints &hints,
   if (takesStamp)
     editProperties(properties, [&](Properties &list) { list.push_back(site); });
   const bool leadsToSite = takesStamp || addSiteLocation(properties, id);
+  if (leadsToSite && !takesStamp)
+    starts.push_back(MDNode::get(context, {properties.front(), site}));
   setProperties(latches, properties);
   return leadsToSite;
 }

@@ -69,6 +69,8 @@ public:
   void stampLoop(const Latches &latches, const Place &place, const uc_sources &sources,
                  bool offByDefault);
 
+  void finish();
+
 private:
   bool rewriteID(const Latches &latches, const uc_hints &hints, const uc_resolution &resolution,
                  llvm::MDNode *site, unsigned id);
@@ -80,6 +82,7 @@ private:
   // Those that may be inlined into a function with other settings.
   llvm::DenseSet<const llvm::Function *> exposed;
   bool exposedAreKnown = false;
+  std::vector<llvm::MDNode *> starts;
 };
 
 } // namespace uclang
