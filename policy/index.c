@@ -105,20 +105,20 @@ static void add_rule(struct uc_index *index, const struct uc_rule *rule, uint32_
   }
 }
 
-struct uc_index *uc_index_build(struct uc_pool *pool, const struct uc_rule *const *rules,
+struct uc_index *uc_index_build(struct uc_arena *pool, const struct uc_rule *const *rules,
                                 size_t rule_count) {
   size_t choices = 0;
   for (size_t i = 0; i < rule_count; i++)
     choices += rules[i]->choice_count;
-  struct uc_index *index = uc_pool_take(pool, sizeof *index);
+  struct uc_index *index = uc_arena_take(pool, sizeof *index);
   index->bucket_bits = 1;
   while ((size_t)1 << index->bucket_bits < choices)
     index->bucket_bits++;
-  index->buckets = uc_pool_take(pool, sizeof *index->buckets << index->bucket_bits);
-  index->entries = uc_pool_take(pool, (choices + 1) * sizeof *index->entries);
+  index->buckets = uc_arena_take(pool, sizeof *index->buckets << index->bucket_bits);
+  index->entries = uc_arena_take(pool, (choices + 1) * sizeof *index->entries);
   index->words = uc_words_for(rule_count);
-  index->clueless = uc_pool_take(pool, index->words * sizeof(uint64_t));
-  index->candidates = uc_pool_take(pool, index->words * sizeof(uint64_t));
+  index->clueless = uc_arena_take(pool, index->words * sizeof(uint64_t));
+  index->candidates = uc_arena_take(pool, index->words * sizeof(uint64_t));
   for (uint32_t i = 0; i < rule_count; i++)
     add_rule(index, rules[i], i);
   return index;

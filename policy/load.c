@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Reads all of an open file. Returns why it cannot, or NULL. */
-static const char *read_all(int descriptor, struct uc_pool *pool, char **text, size_t *size) {
+static const char *read_all(int descriptor, struct uc_arena *pool, char **text, size_t *size) {
   struct stat status;
   if (fstat(descriptor, &status) != 0)
     return strerror(errno);
@@ -20,7 +20,7 @@ static const char *read_all(int descriptor, struct uc_pool *pool, char **text, s
     return S_ISDIR(status.st_mode) ? strerror(EISDIR) : "not a regular file";
   /* One byte past the limit is enough for the parser to refuse the file. */
   size_t wanted = status.st_size > UC_MAX_FILE_SIZE ? UC_MAX_FILE_SIZE + 1 : (size_t)status.st_size;
-  *text = uc_pool_take(pool, wanted);
+  *text = uc_arena_take(pool, wanted);
   for (*size = 0; *size < wanted;) {
     ssize_t count = read(descriptor, *text + *size, wanted - *size);
     if (count <= 0)
@@ -32,7 +32,7 @@ static const char *read_all(int descriptor, struct uc_pool *pool, char **text, s
 
 static const struct uc_document *add_file(struct uc_policy *policy, const char *path,
                                           uc_error_handler *report, void *context) {
-  struct uc_pool pool = {0};
+  struct uc_arena pool = {0};
   char *text = NULL;
   size_t size = 0;
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -43,16 +43,16 @@ static const struct uc_document *add_file(struct uc_policy *policy, const char *
   if (fault) {
     report(context, path, 0, uc_text_of("cannot read the policy: %s", fault).at);
   } else {
-    const char *directory = uc_real_path(&pool, dirname(uc_pool_copy(&pool, path)));
+    const char *directory = uc_real_path(&pool, dirname(uc_arena_copy(&pool, path)));
     file = uc_policy_parse(policy, path, directory, text, size, report, context);
   }
-  uc_pool_free(&pool);
+  uc_arena_free(&pool);
   return file;
 }
 
 /* The nearest uclang.cfg in a real directory or above it. A broken symlink counts, so that it is
  * reported rather than passed over. */
-static const char *find_nearest(struct uc_pool *pool, char *directory) {
+static const char *find_nearest(struct uc_arena *pool, char *directory) {
   do {
     const char *path = uc_join_path(pool, directory, UC_POLICY_NAME);
     struct stat status;
@@ -63,8 +63,8 @@ static const char *find_nearest(struct uc_pool *pool, char *directory) {
 }
 
 /* A file of another name, such as fast.cfg, inherits the uclang.cfg beside it. */
-static const char *find_inherited(struct uc_pool *pool, const struct uc_document *file) {
-  char *directory = uc_pool_copy(pool, file->directory);
+static const char *find_inherited(struct uc_arena *pool, const struct uc_document *file) {
+  char *directory = uc_arena_copy(pool, file->directory);
   const char *slash = strrchr(file->path, '/');
   if (!strcmp(slash ? slash + 1 : file->path, UC_POLICY_NAME) && !uc_go_up(directory))
     return NULL;
@@ -89,11 +89,11 @@ struct uc_policy *uc_policy_load(const char *source, uc_error_handler *report, v
   const char *named = getenv("UCLANG_POLICY");
   if (named && *named)
     return uc_policy_load_file(strcmp(named, "none") ? named : NULL, report, context);
-  struct uc_pool pool = {0};
+  struct uc_arena pool = {0};
   char *directory = uc_real_path(&pool, source ? source : ".");
   if (source)
     uc_go_up(directory);
   struct uc_policy *policy = uc_policy_load_file(find_nearest(&pool, directory), report, context);
-  uc_pool_free(&pool);
+  uc_arena_free(&pool);
   return policy;
 }

@@ -10,9 +10,9 @@ _Static_assert(UC_KEY_COUNT <= 64, "sets of keys are 64-bit masks");
 static void resolve_file(struct uc_policy *policy, const char *path) {
   if (policy->subject_file && !strcmp(policy->subject_file, path))
     return;
-  struct uc_pool *pool = &policy->subject_pool;
-  uc_pool_free(pool);
-  policy->subject_file = uc_pool_copy(pool, path);
+  struct uc_arena *pool = &policy->subject_pool;
+  uc_arena_free(pool);
+  policy->subject_file = uc_arena_copy(pool, path);
   policy->subject_real_path = uc_real_path(pool, path);
   for (struct uc_document *file = policy->files; file; file = file->outer)
     file->subject_path = uc_relative_path(pool, file->directory, policy->subject_real_path);
@@ -20,16 +20,16 @@ static void resolve_file(struct uc_policy *policy, const char *path) {
 
 /* The place in the form that selectors are compared with. */
 static struct uc_place subject_for(struct uc_policy *policy, const struct uc_place *place,
-                                   struct uc_pool *pool) {
+                                   struct uc_arena *pool) {
   struct uc_place subject = *place;
   subject.file = NULL;
   if (place->file && *place->file) {
     resolve_file(policy, place->file);
     subject.file = policy->subject_real_path;
   }
-  char **names = (char **)uc_pool_take(pool, place->name_count * sizeof *names);
+  char **names = (char **)uc_arena_take(pool, place->name_count * sizeof *names);
   for (size_t i = 0; i < place->name_count; i++) {
-    names[i] = uc_pool_copy(pool, place->names[i]);
+    names[i] = uc_arena_copy(pool, place->names[i]);
     uc_compact_name(names[i]);
   }
   subject.names = (const char *const *)names;
@@ -81,7 +81,7 @@ static unsigned failing_selectors(const struct uc_rule *rule, const struct uc_pl
 
 void uc_policy_visit(struct uc_policy *policy, const struct uc_place *place, unsigned excused,
                      uc_rule_visitor *visit, void *context) {
-  struct uc_pool pool = {0};
+  struct uc_arena pool = {0};
   struct uc_place subject = subject_for(policy, place, &pool);
   const uint64_t *candidates = uc_index_candidates(policy->index, &subject);
   for (size_t i = 0; i < policy->rule_count; i++) {
@@ -91,7 +91,7 @@ void uc_policy_visit(struct uc_policy *policy, const struct uc_place *place, uns
     if (!(failing & ~excused))
       visit(context, i, failing);
   }
-  uc_pool_free(&pool);
+  uc_arena_free(&pool);
 }
 
 struct uc_settings uc_rule_settings(const struct uc_rule *rule) {
@@ -145,7 +145,7 @@ void uc_policy_match(struct uc_policy *policy, const struct uc_place *place,
                      struct uc_settings *settings, struct uc_settings *overriding) {
   if (!policy->rule_count)
     return;
-  struct uc_pool pool = {0};
+  struct uc_arena pool = {0};
   struct uc_place subject = subject_for(policy, place, &pool);
   struct winner winners[UC_KEY_COUNT];
   for (size_t i = find_winners(policy, &subject, winners); i--;) {
@@ -158,5 +158,5 @@ void uc_policy_match(struct uc_policy *policy, const struct uc_place *place,
     if (overrides)
       uc_overlay(overriding, &own);
   }
-  uc_pool_free(&pool);
+  uc_arena_free(&pool);
 }

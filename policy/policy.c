@@ -3,8 +3,8 @@
 #include "policy/rules.h"
 
 struct uc_policy *uc_policy_new(void) {
-  struct uc_pool pool = {0};
-  struct uc_policy *policy = uc_pool_take(&pool, sizeof *policy);
+  struct uc_arena pool = {0};
+  struct uc_policy *policy = uc_arena_take(&pool, sizeof *policy);
   policy->pool = pool;
   return policy;
 }
@@ -15,8 +15,8 @@ void uc_policy_finish(struct uc_policy *policy) {
     defaults++;
     policy->rule_count += 1 + file->rule_count;
   }
-  policy->rules = (const struct uc_rule **)uc_pool_take(&policy->pool,
-                                                        policy->rule_count * sizeof *policy->rules);
+  policy->rules = (const struct uc_rule **)uc_arena_take(&policy->pool, policy->rule_count *
+                                                                            sizeof *policy->rules);
   size_t end = policy->rule_count;
   for (const struct uc_document *file = policy->files; file; file = file->outer) {
     policy->rules[--defaults] = &file->defaults;
@@ -29,9 +29,9 @@ void uc_policy_finish(struct uc_policy *policy) {
 void uc_policy_free(struct uc_policy *policy) {
   if (!policy)
     return;
-  uc_pool_free(&policy->subject_pool);
-  struct uc_pool pool = policy->pool; /* It holds the policy itself. */
-  uc_pool_free(&pool);
+  uc_arena_free(&policy->subject_pool);
+  struct uc_arena pool = policy->pool; /* It holds the policy itself. */
+  uc_arena_free(&pool);
 }
 
 const char *uc_policy_file(const struct uc_policy *policy, size_t index) {

@@ -1,7 +1,7 @@
 /* uclang's push and GCC's push_options each have a stack. No frame changes once it is made, so a
  * scope stays valid as more pragmas arrive. */
 #include "policy/pragma_scopes.h"
-#include "policy/pool.h"
+#include "policy/arena.h"
 #include <string.h>
 
 /* Holds all that is in force, so that no lookup walks the stack. */
@@ -21,21 +21,21 @@ struct file_settings {
 };
 
 struct uc_scopes {
-  struct uc_pool pool;
+  struct uc_arena pool;
   const struct uc_scope *current;
   struct file_settings *files;
 };
 
 struct uc_scopes *uc_scopes_new(void) {
-  struct uc_pool pool = {0};
-  struct uc_scopes *scopes = uc_pool_take(&pool, sizeof *scopes);
+  struct uc_arena pool = {0};
+  struct uc_scopes *scopes = uc_arena_take(&pool, sizeof *scopes);
   scopes->pool = pool;
   return scopes;
 }
 
 void uc_scopes_free(struct uc_scopes *scopes) {
-  struct uc_pool pool = scopes->pool;
-  uc_pool_free(&pool);
+  struct uc_arena pool = scopes->pool;
+  uc_arena_free(&pool);
 }
 
 static struct file_settings *find_file(const struct uc_scopes *scopes, const char *file) {
@@ -49,7 +49,7 @@ static void add_to_file(struct uc_scopes *scopes, const struct uc_settings *sett
                         const char *file) {
   struct file_settings *entry = find_file(scopes, file);
   if (!entry) {
-    entry = uc_pool_take(&scopes->pool, sizeof *entry);
+    entry = uc_arena_take(&scopes->pool, sizeof *entry);
     *entry = (struct file_settings){.file = file, .next = scopes->files};
     scopes->files = entry;
   }
@@ -58,7 +58,7 @@ static void add_to_file(struct uc_scopes *scopes, const struct uc_settings *sett
 
 static const struct frame *push(struct uc_scopes *scopes, const struct frame *below,
                                 const struct uc_settings *settings) {
-  struct frame *frame = uc_pool_take(&scopes->pool, sizeof *frame);
+  struct frame *frame = uc_arena_take(&scopes->pool, sizeof *frame);
   if (below)
     *frame = (struct frame){below->settings, below};
   uc_overlay(&frame->settings, settings);
@@ -67,7 +67,7 @@ static const struct frame *push(struct uc_scopes *scopes, const struct frame *be
 
 static const struct frame *replace(struct uc_scopes *scopes, const struct frame *top,
                                    const struct uc_settings *settings) {
-  struct frame *frame = uc_pool_take(&scopes->pool, sizeof *frame);
+  struct frame *frame = uc_arena_take(&scopes->pool, sizeof *frame);
   *frame = (struct frame){*settings, top ? top->below : NULL};
   return frame;
 }
@@ -102,7 +102,7 @@ bool uc_scopes_add(struct uc_scopes *scopes, const struct uc_pragma *pragma, con
       scope.gcc = scope.gcc->below;
     break;
   }
-  struct uc_scope *kept = uc_pool_take(&scopes->pool, sizeof *kept);
+  struct uc_scope *kept = uc_arena_take(&scopes->pool, sizeof *kept);
   *kept = scope;
   scopes->current = kept;
   return true;

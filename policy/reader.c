@@ -16,7 +16,7 @@ const char *const uc_selector_names[UC_SELECTOR_COUNT + 1] = {
 };
 
 struct reader {
-  struct uc_pool *pool;
+  struct uc_arena *pool;
   struct uc_document *file;
   uc_error_handler *report;
   void *context;
@@ -90,9 +90,9 @@ static void read_choice(struct reader *reader, const config_setting_t *setting,
     return;
   }
   const char *written = config_setting_get_string(setting);
-  char *text = written ? uc_pool_copy(reader->pool, written) : NULL;
+  char *text = written ? uc_arena_copy(reader->pool, written) : NULL;
   if (choice->selector == UC_SELECT_LOOP && number)
-    text = uc_pool_copy(reader->pool, uc_text_of("%lld", number).at);
+    text = uc_arena_copy(reader->pool, uc_text_of("%lld", number).at);
   if (choice->selector == UC_SELECT_FUNCTION && text)
     uc_compact_name(text);
   choice->text = text ? text : "";
@@ -163,7 +163,7 @@ static void read_rule(struct reader *reader, const config_setting_t *group, stru
   }
   const config_setting_t *selectors[UC_SELECTOR_COUNT] = {0};
   size_t choices = 0;
-  rule->assignments = uc_pool_take(reader->pool, length_of(group) * sizeof *rule->assignments);
+  rule->assignments = uc_arena_take(reader->pool, length_of(group) * sizeof *rule->assignments);
   for (unsigned i = 0; i < length_of(group); i++) {
     const config_setting_t *member = config_setting_get_elem(group, i);
     enum uc_selector selector = find_selector(config_setting_name(member));
@@ -178,7 +178,7 @@ static void read_rule(struct reader *reader, const config_setting_t *group, stru
       choices += choices_in(member);
     }
   }
-  rule->choices = uc_pool_take(reader->pool, choices * sizeof *rule->choices);
+  rule->choices = uc_arena_take(reader->pool, choices * sizeof *rule->choices);
   for (int selector = 0; selector < UC_SELECTOR_COUNT; selector++)
     if (selectors[selector])
       read_selector(reader, selectors[selector], selector, rule);
@@ -196,7 +196,7 @@ static void read_rules(struct reader *reader, const config_setting_t *list) {
     return;
   }
   file->rule_count = length_of(list);
-  file->rules = uc_pool_take(reader->pool, file->rule_count * sizeof *file->rules);
+  file->rules = uc_arena_take(reader->pool, file->rule_count * sizeof *file->rules);
   for (unsigned i = 0; i < file->rule_count && reader->errors < MOST_ERRORS; i++) {
     file->rules[i] = (struct uc_rule){.file = file, .layer = UC_RULE};
     read_rule(reader, config_setting_get_elem(list, i), &file->rules[i]);
@@ -240,20 +240,20 @@ static void read_text(struct reader *reader, const char *text) {
 const struct uc_document *uc_policy_parse(struct uc_policy *policy, const char *path,
                                           const char *directory, const char *text, size_t size,
                                           uc_error_handler *report, void *context) {
-  struct uc_document *file = uc_pool_take(&policy->pool, sizeof *file);
-  file->path = uc_pool_copy(&policy->pool, path);
-  file->directory = uc_pool_copy(&policy->pool, directory);
+  struct uc_document *file = uc_arena_take(&policy->pool, sizeof *file);
+  file->path = uc_arena_copy(&policy->pool, path);
+  file->directory = uc_arena_copy(&policy->pool, directory);
   file->defaults = (struct uc_rule){.file = file, .layer = UC_DEFAULTS};
 
   struct reader reader = {&policy->pool, file, report, context, 0};
-  struct uc_pool scratch = {0};
+  struct uc_arena scratch = {0};
   struct uc_fault fault;
   const char *screened = uc_screen(&scratch, text, size, &fault);
   if (screened)
     read_text(&reader, screened);
   else
     fail_at(&reader, fault.line, fault.message);
-  uc_pool_free(&scratch);
+  uc_arena_free(&scratch);
   if (reader.errors)
     return NULL;
 

@@ -3,8 +3,8 @@
 #ifndef UCLANG_POLICY_RULES_H
 #define UCLANG_POLICY_RULES_H
 
+#include "policy/arena.h"
 #include "policy/policy.h"
-#include "policy/pool.h"
 
 #define UC_POLICY_NAME "uclang.cfg"
 
@@ -56,14 +56,14 @@ struct uc_document {
 };
 
 struct uc_policy {
-  struct uc_pool pool;
+  struct uc_arena pool;
   struct uc_document *files; /* The nearest. */
   /* Weakest first: every `defaults`, then all rules, each from the outermost file inwards. */
   const struct uc_rule **rules;
   size_t rule_count;
   struct uc_index *index;
   /* The file that was last matched. Loops come file by file, and resolving a path is slow. */
-  struct uc_pool subject_pool;
+  struct uc_arena subject_pool;
   const char *subject_file, *subject_real_path;
 };
 

@@ -43,10 +43,10 @@ static bool is_word_character(char c) {
 }
 
 /* Drops a byte order mark, ends every line with \n, the last one too. */
-static const char *normalize(struct uc_pool *pool, const char *text, size_t size) {
+static const char *normalize(struct uc_arena *pool, const char *text, size_t size) {
   static const char mark[] = "\xEF\xBB\xBF";
   size_t skipped = size >= strlen(mark) && !memcmp(text, mark, strlen(mark)) ? strlen(mark) : 0;
-  char *copy = uc_pool_take(pool, size + sizeof "\n");
+  char *copy = uc_arena_take(pool, size + sizeof "\n");
   *(char *)mempcpy(copy, text + skipped, size - skipped) = '\n';
   for (char *c = copy; (c = strchr(c, '\r')); c++)
     *c = c[1] == '\n' ? ' ' : '\n';
@@ -263,7 +263,8 @@ static bool check_tokens(struct screen *screen) {
   }
 }
 
-const char *uc_screen(struct uc_pool *pool, const char *text, size_t size, struct uc_fault *fault) {
+const char *uc_screen(struct uc_arena *pool, const char *text, size_t size,
+                      struct uc_fault *fault) {
   struct screen screen = {.line = 1, .key = "", .open = {{.opener = '{'}}, .fault = fault};
   if (size > UC_MAX_FILE_SIZE) {
     fail(&screen, 0, uc_text_of("the policy is larger than the limit of %d MiB", UC_MAX_FILE_MIB));

@@ -2,7 +2,7 @@
 #ifndef UCLANG_POLICY_SCREEN_H
 #define UCLANG_POLICY_SCREEN_H
 
-#include "policy/pool.h"
+#include "policy/arena.h"
 #include "policy/values.h"
 
 /* The limits that uclang.cfg(5) states. */
@@ -20,6 +20,6 @@ struct uc_fault {
 };
 
 /* A copy of the text that libconfig reads as its author meant it, or NULL with the first fault. */
-const char *uc_screen(struct uc_pool *pool, const char *text, size_t size, struct uc_fault *fault);
+const char *uc_screen(struct uc_arena *pool, const char *text, size_t size, struct uc_fault *fault);
 
 #endif

@@ -25,7 +25,7 @@ static void note_place(void *context, const struct uc_place *place) {
   uc_policy_visit(((struct coverage *)context)->policy, place, 0, note_match, context);
 }
 
-static const char *find_database(struct uc_pool *pool, const char *given, const char *project) {
+static const char *find_database(struct uc_arena *pool, const char *given, const char *project) {
   struct stat status;
   if (given)
     return stat(given, &status) == 0 && S_ISDIR(status.st_mode)

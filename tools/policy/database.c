@@ -72,14 +72,14 @@ static void add_options(const struct uc_strings *words, struct uc_strings *line)
 }
 
 /* The words of an entry's command. Returns the index of the compiler, after any launcher. */
-static size_t read_command(const json_t *entry, struct uc_pool *pool, struct uc_strings *words) {
+static size_t read_command(const json_t *entry, struct uc_arena *pool, struct uc_strings *words) {
   static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", NULL};
   const json_t *arguments = json_object_get(entry, "arguments");
   const char *command = json_string_value(json_object_get(entry, "command"));
   for (size_t i = 0; json_is_string(json_array_get(arguments, i)); i++)
     uc_push(words, json_string_value(json_array_get(arguments, i)));
   if (!words->count && command)
-    uc_split_words(uc_pool_copy(pool, command), words);
+    uc_split_words(uc_arena_copy(pool, command), words);
   size_t compiler = 0;
   while (compiler + 1 < words->count && starts_with_any(basename(words->at[compiler]), launchers))
     compiler++;
@@ -151,14 +151,14 @@ static FILE *open_list(void) {
 
 static bool survey_entry(const json_t *entry, const char *database, const char *uclang,
                          uc_place_visitor *visit, void *context) {
-  struct uc_pool pool = {0};
+  struct uc_arena pool = {0};
   struct uc_strings command = {0};
   size_t compiler = read_command(entry, &pool, &command);
   const char *directory = json_string_value(json_object_get(entry, "directory"));
   if (!directory || !command.count)
     uc_fatal("%s: an entry lacks \"directory\", or both \"arguments\" and \"command\"", database);
   if (directory[0] != '/') {
-    char *base = uc_pool_copy(&pool, database);
+    char *base = uc_arena_copy(&pool, database);
     uc_go_up(base);
     directory = uc_join_path(&pool, base, directory);
   }
@@ -172,7 +172,7 @@ static bool survey_entry(const json_t *entry, const char *database, const char *
     fprintf(stderr, "%s: error: cannot enter %s: %s\n", database, directory, strerror(errno));
   }
   free((void *)command.at);
-  uc_pool_free(&pool);
+  uc_arena_free(&pool);
   return parsed;
 }
 
@@ -185,7 +185,7 @@ struct uc_survey uc_survey_database(const char *path, uc_place_visitor *visit, v
     uc_fatal("%s", error.text);
   if (!json_array_size(entries))
     uc_fatal("%s: expected a list of one or more compile commands", path);
-  struct uc_pool pool = {0};
+  struct uc_arena pool = {0};
   const char *database = uc_real_path(&pool, path);
   char *uclang = uc_beside_program("uclang");
   int home = open(".", O_PATH | O_CLOEXEC);
@@ -199,7 +199,7 @@ struct uc_survey uc_survey_database(const char *path, uc_place_visitor *visit, v
     uc_fatal("cannot return to the working directory: %s", strerror(errno));
   close(home);
   free(uclang);
-  uc_pool_free(&pool);
+  uc_arena_free(&pool);
   json_decref(entries);
   return survey;
 }

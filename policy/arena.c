@@ -1,5 +1,5 @@
 /* Memory that is handed out in pieces and freed all at once. */
-#include "policy/pool.h"
+#include "policy/arena.h"
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -8,16 +8,16 @@
 
 enum { BLOCK_SIZE = 16384 };
 
-struct uc_pool_block {
-  struct uc_pool_block *next;
+struct uc_arena_block {
+  struct uc_arena_block *next;
   uint64_t memory[];
 };
 
-void *uc_pool_take(struct uc_pool *pool, size_t size) {
+void *uc_arena_take(struct uc_arena *pool, size_t size) {
   size = (size + alignof(uint64_t) - 1) / alignof(uint64_t) * alignof(uint64_t);
   if (size >= pool->left) {
     pool->left = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-    struct uc_pool_block *block = calloc(1, sizeof *block + pool->left);
+    struct uc_arena_block *block = calloc(1, sizeof *block + pool->left);
     if (!block) {
       perror("uclang: error: cannot hold the policy");
       abort();
@@ -32,16 +32,16 @@ void *uc_pool_take(struct uc_pool *pool, size_t size) {
   return piece;
 }
 
-char *uc_pool_copy(struct uc_pool *pool, const char *string) {
+char *uc_arena_copy(struct uc_arena *pool, const char *string) {
   size_t size = strlen(string) + 1;
-  return memcpy(uc_pool_take(pool, size), string, size);
+  return memcpy(uc_arena_take(pool, size), string, size);
 }
 
-void uc_pool_free(struct uc_pool *pool) {
+void uc_arena_free(struct uc_arena *pool) {
   while (pool->blocks) {
-    struct uc_pool_block *block = pool->blocks;
+    struct uc_arena_block *block = pool->blocks;
     pool->blocks = block->next;
     free(block);
   }
-  *pool = (struct uc_pool){0};
+  *pool = (struct uc_arena){0};
 }
