@@ -1,6 +1,6 @@
 # The pass plugin. It refers to no symbol of clang's, so opt can load it too.
 file(GLOB sources CONFIGURE_DEPENDS *.c llvm/*.cpp)
 add_library(uclang-llvm SHARED ${sources})
-target_link_libraries(uclang-llvm PRIVATE uclang-policy-lib uclang::llvm)
+target_link_libraries(uclang-llvm PRIVATE uclang-policy-lib uclang::llvm m)
 target_link_options(uclang-llvm PRIVATE LINKER:-z,defs LINKER:-Bsymbolic)
 set_target_properties(uclang-llvm PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)

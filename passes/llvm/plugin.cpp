@@ -1,6 +1,155 @@
-// The pass plugin's entry point.
+// The pass plugin's entry point: where in LLVM's pipeline each stage runs.
+#include "passes/hints.h"
+#include "passes/ledger.h"
+#include "passes/llvm/passes.h"
+#include "passes/llvm/remarks.h"
+#include "passes/llvm/stamp.h"
+#include "passes/stages.h"
+#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
-extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "uclang", "", [](llvm::PassBuilder &) {}};
+using namespace llvm;
+using namespace uclang;
+
+namespace {
+
+struct StartPass : PassInfoMixin<StartPass> {
+  explicit StartPass(Session &session) : session(session) {}
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    session.explaining = remarksAreRead(module.getContext());
+    bool changed = stampFromPolicy(module);
+    if (session.explaining)
+      for (const uc_site &site : sitesOf(module))
+        uc_ledger_expect(session.ledger, &site);
+    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+  Session &session;
+};
+
+struct EndPass : PassInfoMixin<EndPass> {
+  explicit EndPass(Session &session) : session(session) {}
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    uc_ledger_publish(&session, wrap(&module.getContext()));
+    removeStamps(module);
+    for (Function &function : module)
+      removeHints(function);
+    return PreservedAnalyses::all();
+  }
+
+  static void removeHints(Function &function) {
+    auto isOurs = [](const Metadata *property) {
+      return propertyName(property).starts_with(UC_HINT);
+    };
+    // The latches of one loop must go on sharing an ID.
+    DenseMap<MDNode *, MDNode *> edited;
+    for (BasicBlock &block : function)
+      if (MDNode *id = block.getTerminator()->getMetadata(LLVMContext::MD_loop)) {
+        auto [entry, isNew] = edited.try_emplace(id);
+        if (isNew)
+          entry->second = editLoopID(function.getContext(), id, isOurs);
+        block.getTerminator()->setMetadata(LLVMContext::MD_loop, entry->second);
+      }
+  }
+  Session &session;
+};
+
+// The part of LLVM's late pipeline that shapes loops, for a ThinLTO compile, which lacks it.
+void finishEarly(uc_function *function) {
+  if (!uc_must_finish(function))
+    return;
+  Session &session = context(function).owner();
+  uc_before_vectorizer(function);
+  std::string pipeline = "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<";
+  pipeline += session.forced_only ? "" : "no-";
+  pipeline += "interleave-forced-only;";
+  pipeline += session.vectorizes ? "no-" : "";
+  pipeline += "vectorize-forced-only>,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll";
+  uc_run_passes(function, pipeline.c_str());
+}
+
+void planAndCarryOut(uc_function *function) {
+  if (!function->session->in_trial)
+    uc_plan_function(function);
+  uc_carry_out(function);
+}
+
+// Spares builds without a profile the loop analysis that StagePass would ask for.
+struct ColdPass : StagePass {
+  explicit ColdPass(Session &session) : StagePass(session, uc_mark_cold_loops) {}
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &manager) {
+    return function.hasProfileData() ? StagePass::run(function, manager) : PreservedAnalyses::all();
+  }
+};
+
+void addStage(ModulePassManager &passes, Session &session, void (*stage)(uc_function *)) {
+  passes.addPass(createModuleToFunctionPassAdaptor(StagePass(session, stage)));
+}
+
+// LLVM offers no way to replace a pass, but lets a callback skip one.
+bool shouldRun(Session &session, StringRef pass, const Any &unit) {
+  if (!session.level)
+    return true;
+  if (pass == "LoopFullUnrollPass")
+    return false;
+  if (pass != "LoopUnrollPass" || !session.analyses)
+    return true;
+  auto &function = const_cast<Function &>(*any_cast<const Function *>(unit));
+  if (!function.hasOptNone())
+    unrollLate(session, function, *session.analyses);
+  return false;
+}
+
+} // namespace
+
+void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
+  Session &session = *owner;
+  PassBuilder &builder = session.builder;
+  if (PassInstrumentationCallbacks *instrumentation = builder.getPassInstrumentationCallbacks())
+    instrumentation->registerShouldRunOptionalPassCallback(
+        [owner](StringRef pass, const Any &unit) { return shouldRun(*owner, pass, unit); });
+
+  builder.registerPipelineStartEPCallback([owner](ModulePassManager &passes, OptimizationLevel at) {
+    owner->optimization = at;
+    owner->level = at.getSpeedupLevel();
+    passes.addPass(StartPass(*owner));
+  });
+  builder.registerPeepholeEPCallback([&session](FunctionPassManager &passes, OptimizationLevel) {
+    if (session.level)
+      passes.addPass(ColdPass(session));
+  });
+  builder.registerLoopOptimizerEndEPCallback(
+      [&session](LoopPassManager &passes, OptimizationLevel) {
+        if (session.level)
+          passes.addPass(EarlyUnrollPass(session));
+      });
+  builder.registerOptimizerEarlyEPCallback(
+      [&session](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
+        if (!session.level)
+          return;
+        addStage(passes, session, planAndCarryOut);
+        if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+          addStage(passes, session, finishEarly);
+      });
+  builder.registerVectorizerStartEPCallback(
+      [&session](FunctionPassManager &passes, OptimizationLevel) {
+        if (session.level)
+          passes.addPass(StagePass(session, uc_before_vectorizer));
+      });
+  builder.registerOptimizerLastEPCallback(
+      [&session](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
+        if (session.level && (phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+                              phase == ThinOrFullLTOPhase::FullLTOPreLink)) {
+          session.for_link = true;
+          addStage(passes, session, uc_seal_loops);
+        }
+        if (!session.in_trial)
+          passes.addPass(EndPass(session));
+      });
+}
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "uclang", "",
+          [](PassBuilder &builder) { registerCallbacks(std::make_shared<Session>(builder)); }};
 }

@@ -1,0 +1,12 @@
+#ifndef UCLANG_PASSES_COST_H
+#define UCLANG_PASSES_COST_H
+
+#include "passes/machine.h"
+
+/* Estimated cycles for one call of the code, with its data in the first-level cache. */
+double uc_cycles(const struct uc_machine_code *code);
+
+/* Instructions that go to or come from spill slots. */
+unsigned uc_spills(const struct uc_machine_code *code);
+
+#endif

@@ -1,0 +1,43 @@
+/* The loop metadata that the passes read and write. uclang's own is removed before output. */
+#ifndef UCLANG_PASSES_HINTS_H
+#define UCLANG_PASSES_HINTS_H
+
+#define UC_LLVM_UNROLL "llvm.loop.unroll."
+#define UC_LLVM_UNROLL_DISABLE UC_LLVM_UNROLL "disable"
+#define UC_LLVM_UNROLL_ENABLE UC_LLVM_UNROLL "enable"
+#define UC_LLVM_UNROLL_FULL UC_LLVM_UNROLL "full"
+#define UC_LLVM_UNROLL_COUNT UC_LLVM_UNROLL "count"
+#define UC_LLVM_NO_RUNTIME UC_LLVM_UNROLL "runtime.disable"
+#define UC_LLVM_ONLY_FORCED "llvm.loop.disable_nonforced"
+#define UC_LLVM_VECTORIZE "llvm.loop.vectorize.enable"
+#define UC_LLVM_WIDTH "llvm.loop.vectorize.width"
+#define UC_LLVM_INTERLEAVE "llvm.loop.interleave.count"
+#define UC_LLVM_VECTORIZED "llvm.loop.isvectorized"
+#define UC_LLVM_JAM_COUNT "llvm.loop.unroll_and_jam.count"
+#define UC_LLVM_JAM_ENABLE "llvm.loop.unroll_and_jam.enable"
+#define UC_LLVM_DISTRIBUTE "llvm.loop.distribute.enable"
+
+#define UC_HINT "uclang.hint."
+/* Unroll the loop away; the value bounds its trip count. */
+#define UC_HINT_WHOLE UC_HINT "whole"
+/* LLVM would unroll the loop to its harm. */
+#define UC_HINT_HELD UC_HINT "held"
+/* Compute the loop's sums in the narrowest type that holds them. */
+#define UC_HINT_NARROW UC_HINT "narrow"
+/* Becomes the vector width once the body is final. */
+#define UC_HINT_WIDTH UC_HINT "width"
+/* Unroll the loop by this factor before vectorizing. */
+#define UC_HINT_FACTOR UC_HINT "factor"
+/* In a trial, the trip count to assume where it is not a constant. */
+#define UC_HINT_ASSUMED_TRIPS UC_HINT "assumed_trips"
+#define UC_HINT_COLD UC_HINT "cold"
+/* Copies of one source body that an iteration holds, and copies that exist of the loop itself. */
+#define UC_HINT_INNER_COPIES UC_HINT "inner_copies"
+#define UC_HINT_OUTER_COPIES UC_HINT "outer_copies"
+/* Shared by the loops that the vectorizer makes of one, with the trip count that it had. */
+#define UC_HINT_SERIAL UC_HINT "serial"
+#define UC_HINT_SOURCE_TRIPS UC_HINT "source_trips"
+/* The loop's fate is on record; whatever is left of it needs no verdict. */
+#define UC_HINT_SETTLED UC_HINT "settled"
+
+#endif

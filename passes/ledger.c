@@ -1,0 +1,242 @@
+/* Inlining, unrolling and templates make many copies of a source loop. Copies whose fates read the
+ * same are merged; where they differ, the one verdict names each fate with its copies. */
+#include "passes/ledger.h"
+#include "passes/remark.h"
+#include "passes/wording.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* A verdict spells out this many different fates. */
+enum { MOST_FATES = 3 };
+
+struct fate {
+  struct uc_site site; /* Instantiations of a template can differ in their settings. */
+  struct uc_decision decision;
+  const char *symbol;
+  char *text;
+  unsigned copies;
+  bool is_default;
+  struct fate *next;
+};
+
+struct entry {
+  struct uc_site site;
+  struct fate *fates, **last_fate;
+  struct uc_decision opinion;
+  struct entry *next, *next_at_place;
+};
+
+struct uc_ledger {
+  struct uc_pool *pool;
+  struct entry *entries, **last;
+};
+
+struct uc_ledger *uc_ledger_new(void) {
+  struct uc_pool *pool = uc_pool_new();
+  struct uc_ledger *ledger = UC_NEW(pool, struct uc_ledger, 1);
+  *ledger = (struct uc_ledger){.pool = pool, .last = &ledger->entries};
+  return ledger;
+}
+
+void uc_ledger_free(struct uc_ledger *ledger) { uc_pool_free(ledger->pool); }
+
+static const char *text_or_empty(const char *text) { return text ? text : ""; }
+
+static const char *keep(struct uc_ledger *ledger, const char *text) {
+  size_t size = strlen(text) + 1;
+  return memcpy(uc_allocate(ledger->pool, size), text, size);
+}
+
+/* Loops from one macro share a place, and differ in position. A loop that has lost its stamp has
+ * only its debug location, whose path may be spelled otherwise. */
+static bool is_same_loop(const struct uc_site *known, const struct uc_site *site) {
+  if (!site->id || !known->id)
+    return !strcmp(basename(text_or_empty(known->file)), basename(text_or_empty(site->file)));
+  return !strcmp(text_or_empty(known->file), text_or_empty(site->file)) &&
+         !strcmp(text_or_empty(known->position), text_or_empty(site->position));
+}
+
+static struct entry *entry_for(struct uc_ledger *ledger, const struct uc_site *site) {
+  struct entry **link =
+      (struct entry **)uc_slot(ledger->pool, NULL, (uint64_t)site->line << 32 | site->column);
+  while (*link && !is_same_loop(&(*link)->site, site))
+    link = &(*link)->next_at_place;
+  if (!*link) {
+    struct entry *entry = *link = *ledger->last = UC_NEW(ledger->pool, struct entry, 1);
+    entry->site = *site;
+    entry->last_fate = &entry->fates;
+    ledger->last = &entry->next;
+  }
+  return *link;
+}
+
+void uc_ledger_expect(struct uc_ledger *ledger, const struct uc_site *site) {
+  entry_for(ledger, site);
+}
+
+/* One copy of each function's name serves all its fates, which can then be compared by address. */
+static const char *symbol_of(struct uc_function *function) {
+  struct uc_ledger *ledger = function->session->ledger;
+  size_t length;
+  const char *name = LLVMGetValueName2(function->ir, &length);
+  const char **kept = (const char **)uc_slot(ledger->pool, function->ir, 0);
+  if (!*kept || strcmp(*kept, name) != 0)
+    *kept = keep(ledger, name);
+  return *kept;
+}
+
+static void add_fate(struct uc_function *function, const struct uc_site *site,
+                     const struct uc_decision *decision, bool is_default) {
+  struct uc_session *session = function->session;
+  if (session->in_trial || !(decision->is_unmet || (session->explaining && site->line)))
+    return;
+  struct uc_ledger *ledger = session->ledger;
+  const char *symbol = symbol_of(function);
+  struct entry *entry = entry_for(ledger, site);
+  struct fate *fate = *entry->last_fate = UC_NEW(ledger->pool, struct fate, 1);
+  *fate = (struct fate){.site = *site,
+                        .decision = *decision,
+                        .symbol = symbol,
+                        .copies = 1,
+                        .is_default = is_default};
+  entry->last_fate = &fate->next;
+  if (decision->estimate.table)
+    fate->decision.estimate.table = keep(ledger, decision->estimate.table);
+  /* The latest word on a loop in a function; a default gives way to any later one. */
+  struct fate **latest = (struct fate **)uc_slot(ledger->pool, entry, (uintptr_t)symbol);
+  if (*latest && (*latest)->is_default)
+    (*latest)->copies = 0;
+  *latest = fate;
+}
+
+void uc_record(struct uc_function *function, const struct uc_site *site,
+               const struct uc_decision *decision) {
+  add_fate(function, site, decision, false);
+}
+
+void uc_record_default(struct uc_function *function, const struct uc_site *site,
+                       const struct uc_decision *decision) {
+  add_fate(function, site, decision, true);
+}
+
+void uc_record_opinion(struct uc_function *function, const struct uc_site *site,
+                       const struct uc_decision *decision) {
+  if (!function->session->explaining)
+    return;
+  struct uc_decision *opinion = &entry_for(function->session->ledger, site)->opinion;
+  *opinion = *decision;
+  opinion->estimate.table = NULL;
+}
+
+const struct uc_decision *uc_opinion(struct uc_function *function, const struct uc_site *site) {
+  return function->session->explaining ? &entry_for(function->session->ledger, site)->opinion
+                                       : NULL;
+}
+
+static char *text_of(const struct fate *fate) {
+  char *text = NULL;
+  size_t length;
+  FILE *out = open_memstream(&text, &length);
+  if (out) {
+    uc_write_decision(out, &fate->site, &fate->decision);
+    fclose(out);
+  }
+  return text;
+}
+
+/* Leaves one fate for each text, and returns the number of copies in all. */
+static unsigned merge(struct entry *entry) {
+  unsigned total = 0;
+  struct fate *next = entry->fates, **last = &entry->fates;
+  *last = NULL;
+  for (struct fate *fate; (fate = next);) {
+    next = fate->next;
+    fate->next = NULL;
+    if (!fate->copies || !(fate->text = text_of(fate)))
+      continue;
+    total++;
+    struct fate *same = entry->fates;
+    while (same && strcmp(same->text, fate->text) != 0)
+      same = same->next;
+    if (same) {
+      same->copies++;
+      same->decision.is_unmet |= fate->decision.is_unmet;
+      free(fate->text);
+    } else {
+      *last = fate;
+      last = &fate->next;
+    }
+  }
+  return total;
+}
+
+static unsigned prominence(const struct fate *fate) {
+  enum uc_action action = fate->decision.action;
+  return fate->decision.is_unmet ? 2 : action != UC_KEPT && action < UC_REMOVED;
+}
+
+static void write_fate(FILE *out, const struct fate *fate, unsigned total) {
+  fputs(fate->text, out);
+  if (fate->copies < total)
+    fprintf(out, " [%u of %u copies, %sin '%s']", fate->copies, total,
+            fate->copies > 1 ? "first " : "", fate->symbol);
+}
+
+static void give_verdict(LLVMContextRef context, const struct entry *entry, unsigned total) {
+  const struct fate *lead = entry->fates;
+  for (const struct fate *fate = lead; fate; fate = fate->next)
+    lead = prominence(fate) > prominence(lead) ? fate : lead;
+  char *message = NULL;
+  size_t length;
+  FILE *out = open_memstream(&message, &length);
+  if (!out)
+    return;
+  write_fate(out, lead, total);
+  unsigned fates = 1;
+  for (const struct fate *fate = entry->fates; fate; fate = fate->next)
+    if (fate != lead && ++fates <= MOST_FATES) {
+      fputs("; ", out);
+      write_fate(out, fate, total);
+    }
+  if (fates > MOST_FATES)
+    fprintf(out, "; and %u more", fates - MOST_FATES);
+  if (fclose(out) == 0)
+    uc_report_verdict(context, lead->site.id ? &lead->site : &entry->site, lead->symbol,
+                      &lead->decision, total, message);
+  free(message);
+}
+
+static void warn(LLVMContextRef context, const struct fate *fate) {
+  char *message;
+  const char *cause = strstr(fate->text, "not unrolled");
+  if (asprintf(&message, "loop %s", cause ? cause : fate->text) < 0)
+    return;
+  uc_emit(context, &(struct uc_remark){.kind = UC_WARNING,
+                                       .name = "Unmet",
+                                       .site = &fate->site,
+                                       .symbol = fate->symbol,
+                                       .message = message});
+  free(message);
+}
+
+void uc_ledger_publish(struct uc_session *session, LLVMContextRef context) {
+  for (struct entry *entry = session->ledger->entries; entry; entry = entry->next) {
+    struct fate removed = {.site = entry->site,
+                           .decision.action = UC_REMOVED,
+                           .symbol = text_or_empty(entry->site.function),
+                           .copies = 1};
+    if (!entry->fates && entry->site.id && session->level)
+      entry->fates = &removed;
+    unsigned total = merge(entry);
+    if (session->explaining && total)
+      give_verdict(context, entry, total);
+    bool has_warned = false;
+    for (struct fate *fate = entry->fates; fate; fate = fate->next) {
+      if (fate->decision.is_unmet && !has_warned)
+        warn(context, fate);
+      has_warned |= fate->decision.is_unmet;
+      free(fate->text);
+    }
+    entry->fates = NULL;
+  }
+}

@@ -1,0 +1,39 @@
+/* Collects the decisions on every copy of every loop, and at the end gives each source loop one
+ * verdict. */
+#ifndef UCLANG_PASSES_LEDGER_H
+#define UCLANG_PASSES_LEDGER_H
+
+#include "passes/bridge.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct uc_decision;
+
+struct uc_ledger *uc_ledger_new(void);
+void uc_ledger_free(struct uc_ledger *ledger);
+
+/* Announces a source loop, which gets a verdict even if no decision is ever made on it. */
+void uc_ledger_expect(struct uc_ledger *ledger, const struct uc_site *site);
+
+/* Records the fate of one copy of a loop. */
+void uc_record(struct uc_function *function, const struct uc_site *site,
+               const struct uc_decision *decision);
+
+/* Records why the heuristic leaves a loop rolled, or reshapes it, for its verdict to draw on. */
+void uc_record_opinion(struct uc_function *function, const struct uc_site *site,
+                       const struct uc_decision *decision);
+const struct uc_decision *uc_opinion(struct uc_function *function, const struct uc_site *site);
+
+/* Records a fate that stands only if the same function records no other for the loop. */
+void uc_record_default(struct uc_function *function, const struct uc_site *site,
+                       const struct uc_decision *decision);
+
+/* Emits the verdicts, and a warning for each loop on which a request was not met. */
+void uc_ledger_publish(struct uc_session *session, LLVMContextRef context);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,198 @@
+// Describes generated machine code in the terms of machine.h.
+#include "passes/llvm/listing.h"
+#include "passes/llvm/extract.h"
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/MachineBlockFrequencyInfo.h>
+#include <llvm/CodeGen/MachineBranchProbabilityInfo.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/MachineLoopInfo.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/CodeGen/TargetSchedule.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace uclang {
+namespace {
+
+class ListingPass final : public MachineFunctionPass {
+public:
+  ListingPass(uc_pool *pool, uc_machine_code &code)
+      : MachineFunctionPass(identity), pool(pool), code(code) {}
+
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.addRequired<MachineBlockFrequencyInfoWrapperPass>();
+    usage.addRequired<MachineBranchProbabilityInfoWrapperPass>();
+    usage.addRequired<MachineLoopInfoWrapperPass>();
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &function) override {
+    auto &frequencies = getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI();
+    auto &odds = getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI();
+    auto &loopInfo = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
+    model.init(&function.getSubtarget());
+    auto probability = [&](MachineBasicBlock *from, MachineBasicBlock *to) {
+      return double(odds.getEdgeProbability(from, to).getNumerator()) /
+             BranchProbability::getDenominator();
+    };
+
+    std::vector<uc_machine_block> blocks;
+    std::vector<uc_machine_loop> loops = {{0, 0, 1}};
+    DenseMap<MachineLoop *, size_t> loopIndex;
+    for (MachineBasicBlock *block : ReversePostOrderTraversal<MachineFunction *>(&function)) {
+      MachineLoop *loop = loopInfo.getLoopFor(block);
+      if (loop && loop->getHeader() == block) {
+        double entries = 0;
+        for (MachineBasicBlock *from : block->predecessors())
+          if (!loop->contains(from))
+            entries +=
+                frequencies.getBlockFreqRelativeToEntryBlock(from) * probability(from, block);
+        loopIndex[loop] = loops.size();
+        loops.push_back({loopIndex.lookup(loop->getParentLoop()), blocks.size(), entries});
+      }
+      double leastEdge = 1;
+      for (MachineBasicBlock *to : block->successors())
+        leastEdge = std::min(leastEdge, probability(block, to));
+      std::vector<uc_instruction> instructions;
+      for (MachineInstr &instruction : block->instrs())
+        if (!instruction.isMetaInstruction() && !instruction.isBundle())
+          instructions.push_back(describe(instruction));
+      blocks.push_back({frequencies.getBlockFreqRelativeToEntryBlock(block), leastEdge,
+                        loop && loop->isLoopExiting(block), loopIndex.lookup(loop),
+                        instructions.size(), keep(instructions)});
+    }
+    code.issue_width = model.getIssueWidth();
+    code.window = model.getMicroOpBufferSize();
+    code.port_count = model.getNumProcResourceKinds();
+    code.location_count = locations.size();
+    code.block_count = blocks.size();
+    code.blocks = keep(blocks);
+    code.loop_count = loops.size();
+    code.loops = keep(loops);
+    return false;
+  }
+
+private:
+  template <typename List> const typename List::value_type *keep(const List &list) {
+    using Item = typename List::value_type;
+    Item *kept = UC_NEW(pool, Item, list.size());
+    copy(list, kept);
+    return kept;
+  }
+
+  unsigned location(bool isSlot, int number) {
+    return locations.try_emplace({isSlot, number}, locations.size()).first->second;
+  }
+
+  // Registers that overlap share their first unit.
+  unsigned location(Register name) {
+    return location(false, static_cast<int>(*registers().regunits(name.asMCReg()).begin()));
+  }
+
+  const TargetRegisterInfo &registers() { return *model.getSubtargetInfo()->getRegisterInfo(); }
+
+  uc_instruction describe(MachineInstr &instruction) {
+    const MCSchedClassDesc *timing =
+        model.hasInstrSchedModel() ? model.resolveSchedClass(&instruction) : nullptr;
+    if (timing && !timing->isValid())
+      timing = nullptr;
+    SmallVector<uc_read> reads;
+    SmallVector<unsigned> writes;
+    SmallVector<uc_port_use> ports;
+    unsigned readIndex = 0;
+    for (const MachineOperand &operand : instruction.operands()) {
+      if (!operand.isReg())
+        continue;
+      if (operand.isDef()) {
+        if (operand.getReg())
+          writes.push_back(location(operand.getReg()));
+      } else if (operand.readsReg()) {
+        int delay =
+            timing ? model.getSubtargetInfo()->getReadAdvanceCycles(timing, readIndex, 0) : 0;
+        readIndex++;
+        if (operand.getReg())
+          reads.push_back({location(operand.getReg()), unsigned(std::max(delay, 0))});
+      }
+    }
+    bool isSpill = false;
+    for (const MachineMemOperand *access : instruction.memoperands())
+      if (const auto *slot =
+              dyn_cast_or_null<FixedStackPseudoSourceValue>(access->getPseudoValue())) {
+        isSpill |=
+            instruction.getMF()->getFrameInfo().isSpillSlotObjectIndex(slot->getFrameIndex());
+        if (access->isLoad())
+          reads.push_back({location(true, slot->getFrameIndex()), 0});
+        if (access->isStore())
+          writes.push_back(location(true, slot->getFrameIndex()));
+      }
+    if (timing)
+      for (const MCWriteProcResEntry &use :
+           make_range(model.getWriteProcResBegin(timing), model.getWriteProcResEnd(timing)))
+        ports.push_back(
+            {use.ProcResourceIdx, double(use.ReleaseAtCycle - use.AcquireAtCycle) /
+                                      model.getProcResource(use.ProcResourceIdx)->NumUnits});
+    return {timing ? timing->NumMicroOps : 1U,
+            model.computeInstrLatency(&instruction),
+            instruction.isCall(),
+            isSpill,
+            reads.size(),
+            writes.size(),
+            ports.size(),
+            keep(reads),
+            keep(writes),
+            keep(ports)};
+  }
+
+  static inline char identity = 0; // Only its address is used.
+  uc_pool *pool;
+  uc_machine_code &code;
+  TargetSchedModel model;
+  DenseMap<std::pair<unsigned, int>, unsigned> locations;
+};
+
+size_t codeBytes(StringRef image) {
+  auto object = expectedToOptional(object::ObjectFile::createObjectFile({image, ""}));
+  size_t bytes = 0;
+  if (object)
+    for (const object::SectionRef &section : (*object)->sections())
+      if (section.isBerkeleyText() && expectedToOptional(section.getName()) != tableSection)
+        bytes += section.getSize();
+  return bytes;
+}
+
+} // namespace
+
+bool listMachineCode(TargetMachine &machine, Module &module, uc_pool *pool, uc_machine_code &code) {
+  SmallString<0> image;
+  raw_svector_ostream out(image);
+  {
+    legacy::PassManager passes;
+    auto *machineModule = new MachineModuleInfoWrapperPass(&machine);
+    TargetPassConfig *configuration = machine.createPassConfig(passes);
+    configuration->setDisableVerify(true);
+    passes.add(configuration);
+    passes.add(machineModule);
+    passes.add(new TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+    if (configuration->addISelPasses())
+      return false;
+    configuration->addMachinePasses();
+    configuration->setInitialized();
+    passes.add(new ListingPass(pool, code));
+    if (machine.addAsmPrinter(passes, out, nullptr, CodeGenFileType::ObjectFile,
+                              machineModule->getMMI().getContext()))
+      return false;
+    passes.run(module);
+  }
+  code.bytes = codeBytes(image);
+  return code.block_count != 0;
+}
+
+} // namespace uclang

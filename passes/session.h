@@ -1,0 +1,18 @@
+/* The state of one run of the optimizer over one module. */
+#ifndef UCLANG_PASSES_SESSION_H
+#define UCLANG_PASSES_SESSION_H
+
+#include <stdbool.h>
+
+struct uc_session {
+  unsigned level;   /* 1 to 3; -Os and -Oz count as 2. */
+  bool forced_only; /* clang unrolls only on request: -O1 or -fno-unroll-loops. */
+  bool vectorizes;  /* The loop vectorizer is on. */
+  bool explaining;  /* Somebody reads the remarks. */
+  bool in_trial;    /* The module is a scratch copy. */
+  bool for_link;    /* The module will be optimized again at link time. */
+  unsigned serial;  /* The last number given to a loop on its way to the vectorizer. */
+  struct uc_ledger *ledger;
+};
+
+#endif

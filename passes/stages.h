@@ -1,0 +1,40 @@
+/* The entry points into the C code, in the order that a function meets them. */
+#ifndef UCLANG_PASSES_STAGES_H
+#define UCLANG_PASSES_STAGES_H
+
+#include "passes/bridge.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* With a profile: notes which loops are cold, for the stages that have no profile at hand. */
+void uc_mark_cold_loops(struct uc_function *function);
+
+/* Stands in for LLVM's unroller on one loop, at either of its two points. */
+enum uc_outcome uc_unroll_loop(struct uc_function *function, struct uc_loop *loop,
+                               enum uc_point point);
+
+/* After inlining: the heuristic chooses a plan for each nest, and marks its loops with it. */
+void uc_plan_function(struct uc_function *function);
+
+/* Carries out the marks, in a real function or a trial's. */
+void uc_carry_out(struct uc_function *function);
+
+/* What follows an unroll, to collect its gains. */
+void uc_clean_up(struct uc_function *function);
+
+void uc_before_vectorizer(struct uc_function *function);
+/* Between the vectorizer and the late point. */
+void uc_after_vectorizer(struct uc_function *function);
+
+/* For ThinLTO, whose compile step ends before the vectorizer: whether some loop of the function is
+ * under orders that the linker would not know, so that its loops must be finished now. */
+bool uc_must_finish(struct uc_function *function);
+/* For any LTO: keeps the linker from unrolling what was decided here. */
+void uc_seal_loops(struct uc_function *function);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,15 @@
+/* Puts decisions into words. */
+#ifndef UCLANG_PASSES_WORDING_H
+#define UCLANG_PASSES_WORDING_H
+
+#include "passes/decision.h"
+#include <stdio.h>
+
+void uc_write_decision(FILE *out, const struct uc_site *site, const struct uc_decision *decision);
+void uc_write_estimate(FILE *out, const struct uc_estimate *estimate);
+/* As a policy file would have it, without the semicolon. */
+void uc_write_setting(FILE *out, enum uc_key key, uint64_t value);
+/* Where the key was set. */
+void uc_write_origin(FILE *out, const struct uc_site *site, enum uc_key key);
+
+#endif
