@@ -105,8 +105,8 @@ private:
 
 const Decl &patternOf(const Decl &function) {
   const auto *decl = dyn_cast<FunctionDecl>(&function);
-  const FunctionDecl *pattern = decl ? decl->getTemplateInstantiationPattern() : nullptr;
-  return pattern ? *pattern : function;
+  const Decl *pattern = decl ? decl->getTemplateInstantiationPattern() : nullptr;
+  return *(pattern ? pattern : &function);
 }
 
 const Decl *enclosingFunction(const Decl &function) {

@@ -70,7 +70,7 @@ const MDNode *ownSite(const Loop &loop, const NamedMDNode &sites) {
   const MDNode *id = loop.getLoopID();
   if (!id)
     return nullptr;
-  for (const Metadata *property : drop_begin(id->operands()))
+  for (const Metadata *property : propertiesOf(id))
     if (propertyName(property) == siteName)
       return cast<MDNode>(property);
   const auto *location = dyn_cast_or_null<DILocation>(operandAt(*id, siteLocationIndex));
