@@ -79,12 +79,13 @@ static void step(struct parser *parser) {
   }
 }
 
-static bool find_closing(struct parser *parser) {
+/* Moves to the first of the characters in `ends` that stands outside parentheses. */
+static bool find_end(struct parser *parser, const char *ends) {
   for (size_t depth = 0; parser->text[parser->at]; step(parser)) {
     const char c = parser->text[parser->at];
-    if (c == ')' && depth-- == 0)
+    if (depth == 0 && strchr(ends, c))
       return true;
-    depth += c == '(';
+    depth += (c == '(') - (c == ')');
   }
   return false;
 }
@@ -98,7 +99,9 @@ static bool read_mode(const char *word, uint64_t *value) {
 }
 
 /* A flag is a number too: <stdbool.h> turns true into 1. */
-static bool read_value(struct parser *parser, enum uc_key key, size_t begin, size_t end) {
+static bool read_value(struct parser *parser, struct uc_expression span) {
+  const enum uc_key key = span.key;
+  const size_t begin = span.begin, end = span.end;
   const struct uc_text word = slice(parser, begin, end);
   struct uc_pragma *pragma = parser->pragma;
   uint64_t *value = &pragma->settings.at[key].value;
@@ -106,16 +109,33 @@ static bool read_value(struct parser *parser, enum uc_key key, size_t begin, siz
     return read_mode(word.at, value);
   if (uc_parse_value(UC_PARTIAL, word.at, value))
     return uc_schema[key].type == UC_TYPE_BOOL;
-  if (begin == end || word.at[0] == '"')
+  if (begin == end || span.index == UC_MOST_SIZES || word.at[0] == '"')
     return false;
   char *rest;
   const uint64_t number = strtoull(word.at, &rest, 0);
-  if (isdigit((unsigned char)word.at[0]) && (size_t)(rest - word.at) == end - begin) {
-    *value = number;
-    return uc_is_valid(key, number);
-  }
-  pragma->expressions[pragma->expression_count++] = (struct uc_expression){key, begin, end};
+  if (isdigit((unsigned char)word.at[0]) && (size_t)(rest - word.at) == end - begin)
+    return uc_set_number(key, value, span.index, number);
+  pragma->expressions[pragma->expression_count++] = span;
   return true;
+}
+
+/* Reads from after the opening parenthesis to after the closing one. */
+static bool read_values(struct parser *parser, enum uc_key key) {
+  const char *ends = uc_schema[key].type == UC_TYPE_SIZES ? ",)" : ")";
+  for (unsigned index = 0;; index++) {
+    peek(parser);
+    const size_t begin = parser->at;
+    if (!find_end(parser, ends))
+      return fail(parser, parser->at,
+                  uc_text_of("expected ')' after the value of '%s'", uc_schema[key].name));
+    size_t end = parser->at;
+    while (end > begin && isblank((unsigned char)parser->text[end - 1]))
+      end--;
+    if (!read_value(parser, (struct uc_expression){key, begin, end, index}))
+      return fail(parser, begin, uc_expectation(key));
+    if (parser->text[parser->at++] == ')')
+      return true;
+  }
 }
 
 static bool read_setting(struct parser *parser) {
@@ -132,17 +152,9 @@ static bool read_setting(struct parser *parser) {
   if (peek(parser) != '(')
     return fail(parser, parser->at, uc_text_of("expected '(' after '%s'", name.at));
   parser->at++;
-  peek(parser);
-  const size_t begin = parser->at;
-  if (!find_closing(parser))
-    return fail(parser, parser->at, uc_text_of("expected ')' after the value of '%s'", name.at));
-  size_t end = parser->at++;
-  while (end > begin && isblank((unsigned char)parser->text[end - 1]))
-    end--;
-
   settings->at[key] = parser->origin;
-  if (!read_value(parser, key, begin, end))
-    return fail(parser, begin, uc_expectation(key));
+  if (!read_values(parser, key))
+    return false;
   const char *contradiction = uc_contradiction(settings);
   return !contradiction || fail(parser, start, uc_text_of("%s", contradiction));
 }

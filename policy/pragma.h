@@ -24,12 +24,13 @@ enum uc_pragma_kind {
 struct uc_expression {
   enum uc_key key;
   size_t begin, end;
+  unsigned index; /* For uc_set_number. */
 };
 
 struct uc_pragma {
   enum uc_pragma_kind kind;
   struct uc_settings settings; /* The key of an expression is set, but waits for its value. */
-  struct uc_expression expressions[UC_KEY_COUNT];
+  struct uc_expression expressions[UC_KEY_COUNT + UC_MOST_SIZES];
   size_t expression_count;
 };
 

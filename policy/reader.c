@@ -123,8 +123,22 @@ static void read_selector(struct reader *reader, const config_setting_t *setting
   }
 }
 
+static bool read_sizes(const config_setting_t *setting, enum uc_key key, uint64_t *value) {
+  *value = 0;
+  for (unsigned i = 0; i < choices_in(setting); i++) {
+    const config_setting_t *size =
+        is_sequence(setting) ? config_setting_get_elem(setting, i) : setting;
+    if (!is_integer(size) ||
+        !uc_set_number(key, value, i, (uint64_t)config_setting_get_int64(size)))
+      return false;
+  }
+  return *value != 0;
+}
+
 static bool read_value(const config_setting_t *setting, enum uc_key key, uint64_t *value) {
   const char *word = config_setting_get_string(setting);
+  if (uc_schema[key].type == UC_TYPE_SIZES)
+    return read_sizes(setting, key, value);
   if (uc_schema[key].type == UC_TYPE_MODE)
     return word && uc_parse_value(key, word, value);
   if (uc_schema[key].type == UC_TYPE_BOOL) {

@@ -39,6 +39,13 @@ const struct uc_key_info uc_schema[UC_KEY_COUNT] = {
     [UC_MAX_REGISTERS] = NUMBER("max_registers", 1, LARGEST, "most live values"),
     [UC_MAX_LOADS] = NUMBER("max_loads", 0, LARGEST, "most loads per unrolled body"),
     [UC_OVERRIDE_PRAGMAS] = FLAG_OR("override_pragmas", false, "let this rule beat pragmas"),
+    [UC_POLLY] = FLAG_OR("polly", false, "let Polly reschedule the nest"),
+    [UC_TILE] = {"tile", UC_TYPE_SIZES, 1, 4096, false, 0, "Polly's tile sizes, outermost first"},
+    [UC_INTERCHANGE] = FLAG_OR("interchange", false, "exchange the loops of the nest"),
+    [UC_UNROLL_AND_JAM] =
+        NUMBER("unroll_and_jam", 1, 64, "unroll an outer loop and jam the inner copies"),
+    [UC_DISTRIBUTE] = FLAG_OR("distribute", false, "split off the part that cannot be vectorized"),
+    [UC_FUSE] = FLAG_OR("fuse", false, "merge neighbouring loops"),
 };
 
 uint64_t uc_value(const struct uc_settings *settings, enum uc_key key, uint64_t clang_value) {

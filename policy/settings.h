@@ -32,13 +32,28 @@ enum uc_key {
   UC_MAX_REGISTERS,
   UC_MAX_LOADS,
   UC_OVERRIDE_PRAGMAS,
+  UC_POLLY,
+  UC_TILE,
+  UC_INTERCHANGE,
+  UC_UNROLL_AND_JAM,
+  UC_DISTRIBUTE,
+  UC_FUSE,
   UC_KEY_COUNT
 };
 
 /* The values of UC_UNROLL. */
 enum uc_unroll_mode { UC_UNROLL_AUTO, UC_UNROLL_FULL, UC_UNROLL_OFF };
 
-enum uc_type { UC_TYPE_BOOL, UC_TYPE_NUMBER, UC_TYPE_MODE };
+enum uc_type { UC_TYPE_BOOL, UC_TYPE_NUMBER, UC_TYPE_MODE, UC_TYPE_SIZES };
+
+/* A value of UC_TYPE_SIZES packs its sizes from the lowest bits up, and ends at the first 0. The
+ * key's `min` and `max` bound each size. */
+enum { UC_MOST_SIZES = 4, UC_SIZE_BITS = 16 };
+
+/* The size at `index`, or 0 past the last. */
+static inline unsigned uc_size_at(uint64_t sizes, unsigned index) {
+  return index < UC_MOST_SIZES ? (uint16_t)(sizes >> index * UC_SIZE_BITS) : 0;
+}
 
 struct uc_key_info {
   const char *name;
@@ -79,6 +94,9 @@ uint64_t uc_value(const struct uc_settings *settings, enum uc_key key, uint64_t 
 /* Lays the keys that `over` sets on `settings`, ranked above all that it holds. `unroll` and
  * `count` answer the same question, so setting only one of them unsets the other. */
 void uc_overlay(struct uc_settings *settings, const struct uc_settings *over);
+
+/* Whether `key` asks for a transformation of loop nests. */
+static inline bool uc_is_nest_key(enum uc_key key) { return UC_POLLY <= key && key <= UC_FUSE; }
 
 /* Whether the settings ask for unrolling in a build where clang does none, as at -O1. */
 bool uc_enables_unrolling(const struct uc_settings *settings);

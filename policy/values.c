@@ -84,10 +84,27 @@ struct uc_text uc_unknown_key(const char *name, const char *const *others) {
 /* LLVM's vectorizer silently ignores any other interleave count. */
 static bool wants_power_of_two(enum uc_key key) { return key == UC_INTERLEAVE; }
 
-bool uc_is_valid(enum uc_key key, uint64_t value) {
+static bool in_range(enum uc_key key, uint64_t value) {
   if (wants_power_of_two(key) && (value & (value - 1)))
     return false;
   return uc_schema[key].min <= value && value <= uc_schema[key].max;
+}
+
+bool uc_is_valid(enum uc_key key, uint64_t value) {
+  if (uc_schema[key].type != UC_TYPE_SIZES)
+    return in_range(key, value);
+  while (value >> UC_SIZE_BITS && in_range(key, uc_size_at(value, 0)))
+    value >>= UC_SIZE_BITS;
+  return in_range(key, value);
+}
+
+bool uc_set_number(enum uc_key key, uint64_t *value, unsigned index, uint64_t number) {
+  if (index >= UC_MOST_SIZES || !in_range(key, number))
+    return false;
+  const unsigned shift = index * UC_SIZE_BITS;
+  const uint64_t replaced = uc_schema[key].type == UC_TYPE_SIZES ? UINT16_MAX : UINT64_MAX;
+  *value = (*value & ~(replaced << shift)) | number << shift;
+  return true;
 }
 
 struct uc_text uc_expectation(enum uc_key key) {
@@ -97,6 +114,9 @@ struct uc_text uc_expectation(enum uc_key key) {
   if (info->type == UC_TYPE_MODE)
     return uc_text_of("'%s' must be \"%s\", \"%s\" or \"%s\"", info->name, mode_words[0],
                       mode_words[1], mode_words[2]);
+  if (info->type == UC_TYPE_SIZES)
+    return uc_text_of("'%s' must be 1 to %d sizes from %" PRIu64 " to %" PRIu64, info->name,
+                      UC_MOST_SIZES, info->min, info->max);
   return uc_text_of("'%s' must be a %s from %" PRIu64 " to %" PRIu64, info->name,
                     wants_power_of_two(key) ? "power of two" : "whole number", info->min,
                     info->max);
@@ -106,19 +126,38 @@ static const char *word_for(enum uc_key key, uint64_t value) {
   return (uc_schema[key].type == UC_TYPE_MODE ? mode_words : bool_words)[value];
 }
 
-bool uc_parse_value(enum uc_key key, const char *word, uint64_t *value) {
-  if (uc_schema[key].type == UC_TYPE_NUMBER) {
+static bool parse_numbers(enum uc_key key, const char *text, uint64_t *value) {
+  *value = 0;
+  for (unsigned index = 0;; index++) {
     char *end;
-    *value = strtoull(word, &end, 10);
-    return isdigit((unsigned char)word[0]) && !*end && uc_is_valid(key, *value);
+    if (!isdigit((unsigned char)*text) ||
+        !uc_set_number(key, value, index, strtoull(text, &end, 10)))
+      return false;
+    if (*end != ',' || uc_schema[key].type != UC_TYPE_SIZES)
+      return !*end;
+    text = end + 1 + strspn(end + 1, " ");
   }
+}
+
+bool uc_parse_value(enum uc_key key, const char *word, uint64_t *value) {
+  if (uc_schema[key].type == UC_TYPE_NUMBER || uc_schema[key].type == UC_TYPE_SIZES)
+    return parse_numbers(key, word, value);
   for (*value = uc_schema[key].min; *value <= uc_schema[key].max; ++*value)
     if (!strcmp(word, word_for(key, *value)))
       return true;
   return false;
 }
 
+static struct uc_text print_sizes(uint64_t sizes, bool as_array) {
+  struct uc_text text = uc_text_of("%u", uc_size_at(sizes, 0));
+  for (unsigned i = 1; uc_size_at(sizes, i); i++)
+    text = uc_text_of("%s, %u", text.at, uc_size_at(sizes, i));
+  return as_array ? uc_text_of("[%s]", text.at) : text;
+}
+
 struct uc_text uc_print_value(enum uc_key key, uint64_t value, bool quoted) {
+  if (uc_schema[key].type == UC_TYPE_SIZES)
+    return print_sizes(value, quoted);
   if (uc_schema[key].type == UC_TYPE_NUMBER)
     return uc_text_of("%" PRIu64, value);
   const char *quote = quoted && uc_schema[key].type == UC_TYPE_MODE ? "\"" : "";

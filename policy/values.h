@@ -30,10 +30,15 @@ struct uc_text uc_unknown_key(const char *name, const char *const *others);
 /* Whether the key accepts this value. */
 bool uc_is_valid(enum uc_key key, uint64_t value);
 
+/* Sets the number at `index` of a value: one of its sizes, or else all of it. Returns whether the
+ * key accepts that number. */
+bool uc_set_number(enum uc_key key, uint64_t *value, unsigned index, uint64_t number);
+
 /* "'count' must be a whole number from 1 to 2147483647": the message for any unfit value. */
 struct uc_text uc_expectation(enum uc_key key);
 
-/* Reads a valid value from a bare word: `true`, `off`, `16`. Returns whether it is one. */
+/* Reads a valid value from a bare word: `true`, `off`, `16`, `32, 8`.
+ * Returns whether it is one. */
 bool uc_parse_value(enum uc_key key, const char *word, uint64_t *value);
 
 /* A valid value as a bare word, or if `quoted` as a policy file has it. */

@@ -153,8 +153,8 @@ void Pragmas::evaluate(uc_pragma &pragma, ArrayRef<const Expr *> &values) const 
     Expr::EvalResult result;
     const bool isNatural = value->EvaluateAsInt(result, context, Expr::SE_NoSideEffects, true) &&
                            !result.Val.getInt().isNegative();
-    setting.value = isNatural ? result.Val.getInt().getLimitedValue() : UINT64_MAX;
-    if (!uc_is_valid(expression.key, setting.value))
+    const uint64_t number = isNatural ? result.Val.getInt().getLimitedValue() : UINT64_MAX;
+    if (!uc_set_number(expression.key, &setting.value, expression.index, number))
       reportError(context.getDiagnostics(), value->getExprLoc(), uc_expectation(expression.key).at);
   }
 }

@@ -22,9 +22,13 @@ static void write_pragma(unsigned short seed[3], char text[ROOM], struct uc_sett
     do
       value = below(seed, 2) ? uc_schema[key].max : below(seed, 20);
     while (!uc_is_valid(key, value));
+    for (unsigned i = 1; key == UC_TILE && below(seed, 3); i++)
+      if (!uc_set_number(key, &value, i, 1 + below(seed, uc_schema[key].max)))
+        break;
+    const bool quoted = key != UC_TILE && below(seed, 2);
     written->at[key] = (struct uc_setting){.layer = UC_RULE, .value = value};
     length += snprintf(text + length, ROOM - length, "%s( %s )%s", uc_schema[key].name,
-                       uc_print_value(key, value, below(seed, 2)).at, below(seed, 2) ? "," : " ");
+                       uc_print_value(key, value, quoted).at, below(seed, 2) ? "," : " ");
   }
 }
 

@@ -33,9 +33,10 @@ static void write_starter(FILE *file) {
   fputs(opening, file);
   for (int key = 0; key < UC_KEY_COUNT; key++) {
     const struct uc_key_info *info = &uc_schema[key];
-    struct uc_text value = info->has_default
-                               ? uc_print_value(key, info->default_value, true)
-                               : uc_text_of(info->type == UC_TYPE_BOOL ? "BOOL" : "N");
+    static const char *const blanks[] = {
+        [UC_TYPE_BOOL] = "BOOL", [UC_TYPE_NUMBER] = "N", [UC_TYPE_SIZES] = "[N, N]"};
+    struct uc_text value = info->has_default ? uc_print_value(key, info->default_value, true)
+                                             : uc_text_of("%s", blanks[info->type]);
     fprintf(file, "  # %-26s # %s\n", uc_text_of("%s = %s;", info->name, value.at).at,
             info->summary);
   }
