@@ -4,10 +4,12 @@
 #include "passes/hints.h"
 #include "passes/wording.h"
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MOST_FIELDS = 24 };
+enum { MOST_FIELDS = 32 };
 
 struct draft {
   FILE *out;
@@ -37,6 +39,9 @@ static void send(struct draft *draft, LLVMContextRef context, struct uc_remark r
     fputs(remark.site->function, field(draft, "SourceFunction"));
   if (remark.site->position && remark.site->id)
     fputs(remark.site->position, field(draft, "Position"));
+  char directory[PATH_MAX];
+  if (remark.site->file && remark.site->file[0] != '/' && getcwd(directory, sizeof directory))
+    fputs(directory, field(draft, "Directory"));
   if (fclose(draft->out) == 0) {
     const char *text = remark.message = draft->text;
     for (size_t i = 0; i < draft->field_count; i++)

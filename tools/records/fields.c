@@ -1,0 +1,105 @@
+/* One table ties each field that passes/remark.c writes to its member of a verdict. */
+#include "tools/records/fields.h"
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const uc_outcome_names[UC_OUTCOME_COUNT] = {
+    [UC_OUTCOME_COMPLETE] = "UnrolledCompletely",
+    [UC_OUTCOME_PARTIAL] = "UnrolledPartially",
+    [UC_OUTCOME_RUN_TIME] = "UnrolledAtRunTime",
+    [UC_OUTCOME_PEELED] = "Peeled",
+    [UC_OUTCOME_VECTORIZED] = "Vectorized",
+    [UC_OUTCOME_KEPT] = "Kept",
+    [UC_OUTCOME_REMOVED] = "Removed",
+    [UC_OUTCOME_LEFT_TO_LINKER] = "LeftToLinker",
+};
+
+#define FIELD(key, member, type) {key, #member, offsetof(struct uc_verdict, member), type}
+
+const struct uc_verdict_field uc_verdict_fields[] = {
+    FIELD("String", message, UC_FIELD_TEXT),
+    FIELD("Function", symbol, UC_FIELD_TEXT),
+    FIELD("By", by, UC_FIELD_TEXT),
+    FIELD("Copies", copies, UC_FIELD_COUNT),
+    FIELD("Trips", trips, UC_FIELD_COUNT),
+    FIELD("MaxTrips", max_trips, UC_FIELD_COUNT),
+    FIELD("Factor", factor, UC_FIELD_COUNT),
+    FIELD("VectorStep", vector_step, UC_FIELD_COUNT),
+    FIELD("Unmet", is_unmet, UC_FIELD_FLAG),
+    FIELD("Reason", reason, UC_FIELD_TEXT),
+    FIELD("Limit", limit, UC_FIELD_TEXT),
+    FIELD("SetAt", set_at, UC_FIELD_TEXT),
+    FIELD("Reached", reached, UC_FIELD_COUNT),
+    FIELD("Allowed", allowed, UC_FIELD_COUNT),
+    FIELD("Remedy", remedy, UC_FIELD_TEXT),
+    FIELD("Size", size, UC_FIELD_COUNT),
+    FIELD("NewSize", new_size, UC_FIELD_COUNT),
+    FIELD("UnrolledSize", unrolled_size, UC_FIELD_COUNT),
+    FIELD("SimplifiedSize", simplified_size, UC_FIELD_COUNT),
+    FIELD("SavingsPercent", savings_percent, UC_FIELD_COUNT),
+    FIELD("TableLoads", table_loads, UC_FIELD_COUNT),
+    FIELD("Speedup", speedup, UC_FIELD_RATIO),
+    FIELD("GrowthBytes", growth_bytes, UC_FIELD_SIGNED),
+    {0},
+};
+
+bool uc_trial_was_rejected(const struct uc_verdict *verdict) {
+  return verdict->speedup > 0 && !strcmp(verdict->reason, "no-gain");
+}
+
+static void *member_of(struct uc_verdict *verdict, const struct uc_verdict_field *field) {
+  return (char *)verdict + field->offset;
+}
+
+struct uc_verdict uc_blank_verdict(void) {
+  struct uc_verdict verdict = {.units = 1};
+  for (const struct uc_verdict_field *field = uc_verdict_fields; field->key; field++)
+    if (field->type == UC_FIELD_TEXT)
+      *(const char **)member_of(&verdict, field) = "";
+  return verdict;
+}
+
+static bool parse(void *member, enum uc_field_type type, const char *value) {
+  char *end = NULL;
+  bool is_in_range = true;
+  errno = 0;
+  switch (type) {
+  case UC_FIELD_TEXT:
+    *(const char **)member = value;
+    return true;
+  case UC_FIELD_FLAG:
+    return *(bool *)member = !strcmp(value, "true");
+  case UC_FIELD_COUNT:
+    *(uint64_t *)member = strtoull(value, &end, 10);
+    is_in_range = !strchr(value, '-');
+    break;
+  case UC_FIELD_SIGNED:
+    *(int64_t *)member = strtoll(value, &end, 10);
+    break;
+  case UC_FIELD_RATIO:
+    *(double *)member = strtod(value, &end);
+    is_in_range = isfinite(*(double *)member) && *(double *)member >= 0;
+    break;
+  }
+  return is_in_range && !errno && end && end != value && !*end;
+}
+
+bool uc_set_field(struct uc_verdict *verdict, const char *key, const char *value) {
+  for (const struct uc_verdict_field *field = uc_verdict_fields; field->key; field++)
+    if (!strcmp(field->key, key))
+      return parse(member_of(verdict, field), field->type, value);
+  return true;
+}
+
+struct uc_verdict *uc_copy_verdict(struct uc_arena *pool, const struct uc_verdict *verdict) {
+  struct uc_verdict *copy = uc_arena_take(pool, sizeof *copy);
+  *copy = *verdict;
+  for (const struct uc_verdict_field *field = uc_verdict_fields; field->key; field++)
+    if (field->type == UC_FIELD_TEXT) {
+      const char **text = (const char **)member_of(copy, field);
+      *text = uc_arena_copy(pool, *text);
+    }
+  return copy;
+}

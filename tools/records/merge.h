@@ -1,0 +1,23 @@
+/* Gathers the remarks of all translation units by source loop. */
+#ifndef UCLANG_TOOLS_RECORDS_MERGE_H
+#define UCLANG_TOOLS_RECORDS_MERGE_H
+
+#include "tools/records/parse.h"
+
+/* Starts as zero but for `records`. */
+struct uc_merger {
+  struct uc_records *records;
+  void *loops, *paths, *messages; /* Trees of tsearch. */
+  size_t loop_count;
+  const char *unit;              /* The source of the record being read, once a remark names it. */
+  struct uc_merged_loop *newest; /* The loops first seen in that record. */
+};
+
+/* Each record file's remarks are followed by uc_end_unit. */
+void uc_merge_remark(struct uc_merger *merger, const struct uc_parsed_remark *remark);
+void uc_end_unit(struct uc_merger *merger);
+
+/* Lists the loops in `records`, and frees the trees. */
+void uc_finish_merging(struct uc_merger *merger);
+
+#endif

@@ -1,0 +1,85 @@
+/* Reads the optimization records of a build (-fsave-optimization-record, YAML or bitstream) into
+ * one entry for each source loop. Link with uclang-records. */
+#ifndef UCLANG_TOOLS_RECORDS_RECORDS_H
+#define UCLANG_TOOLS_RECORDS_RECORDS_H
+
+#include "policy/arena.h"
+#include "policy/policy.h"
+
+/* Where translation units disagree about a loop, the earlier outcome leads. */
+enum uc_outcome {
+  UC_OUTCOME_COMPLETE,
+  UC_OUTCOME_PARTIAL,
+  UC_OUTCOME_RUN_TIME,
+  UC_OUTCOME_PEELED,
+  UC_OUTCOME_VECTORIZED,
+  UC_OUTCOME_KEPT,
+  UC_OUTCOME_REMOVED,
+  UC_OUTCOME_LEFT_TO_LINKER,
+  UC_OUTCOME_COUNT
+};
+
+/* What became of a loop. A field that the record lacks is 0, or "": no string is NULL. */
+struct uc_verdict {
+  enum uc_outcome outcome;
+  const char *message; /* As -Rpass prints it. */
+  const char *symbol;  /* The function that holds the code, after inlining. */
+  const char *by;      /* "llvm", "heuristic", "policy" or "pragma". */
+  uint64_t copies, trips, max_trips, factor, vector_step;
+  bool is_unmet; /* A pragma or rule was not carried out. */
+
+  const char *reason; /* Why it was kept or its factor lowered: "limit", "no-gain", ... */
+  const char *limit;  /* The key to blame, where that is set, and how far the loop went past it. */
+  const char *set_at;
+  uint64_t reached, allowed;
+  const char *remedy; /* A setting that would change the outcome, such as "max_size = 5210". */
+
+  /* Estimates in LLVM's cost units. */
+  uint64_t size, new_size;
+  uint64_t unrolled_size, simplified_size, savings_percent, table_loads;
+
+  /* Estimates from a trial, against clang's choice; `speedup` is 0 if none ran. Where
+   * uc_trial_was_rejected, they describe the unrolling that was not done. */
+  double speedup;
+  int64_t growth_bytes;
+
+  unsigned units;          /* The translation units that gave this message. */
+  struct uc_verdict *next; /* Another unit's, with another message. */
+};
+
+bool uc_trial_was_rejected(const struct uc_verdict *verdict);
+
+/* The text of an analysis remark: an estimate, or the cost of a candidate. */
+struct uc_note {
+  const char *message;
+  struct uc_note *next;
+};
+
+struct uc_source_loop {
+  const char *file; /* Absolute, with symlinks resolved; "" if unknown. */
+  unsigned line, column;
+  const char *function; /* The one that it is written in. */
+  const char *position; /* "2.1"; "" for a loop that no selector names, as one made of gotos. */
+  const char *unit;     /* A source file compiled with it, if one is known; else `file`. */
+  bool is_system;       /* `file` lies in a system include directory. */
+  unsigned namesakes;   /* Other loops with this file, function and position, as in overloads. */
+  unsigned twins;       /* Those of them that also have this line. */
+  unsigned units;
+  struct uc_verdict *verdict; /* Never NULL. An unmet request leads, else the earliest outcome. */
+  struct uc_note *notes;
+};
+
+struct uc_records {
+  struct uc_source_loop **loops; /* By file, line and column. */
+  size_t loop_count;
+  size_t file_count, fault_count;
+  struct uc_arena pool;
+};
+
+/* Reads each path that is a file, and the record files at any depth under each that is a directory.
+ * Whatever is missing, truncated or damaged goes to `report`, and the rest is still read. */
+struct uc_records uc_read_records(const char *const *paths, size_t path_count,
+                                  uc_error_handler *report, void *context);
+void uc_free_records(struct uc_records *records);
+
+#endif
