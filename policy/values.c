@@ -142,9 +142,11 @@ static bool parse_numbers(enum uc_key key, const char *text, uint64_t *value) {
 bool uc_parse_value(enum uc_key key, const char *word, uint64_t *value) {
   if (uc_schema[key].type == UC_TYPE_NUMBER || uc_schema[key].type == UC_TYPE_SIZES)
     return parse_numbers(key, word, value);
-  for (*value = uc_schema[key].min; *value <= uc_schema[key].max; ++*value)
-    if (!strcmp(word, word_for(key, *value)))
+  for (uint64_t each = uc_schema[key].min; each <= uc_schema[key].max; each++)
+    if (!strcmp(word, word_for(key, each))) {
+      *value = each;
       return true;
+    }
   return false;
 }
 
