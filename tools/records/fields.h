@@ -15,9 +15,9 @@ enum uc_field_type {
 };
 
 struct uc_verdict_field {
-  const char *key;    /* In a record. */
-  const char *member; /* In struct uc_verdict. */
-  size_t offset;
+  const char *key;   /* In a record. */
+  const char *label; /* In JSON. */
+  size_t offset;     /* In struct uc_verdict. */
   enum uc_field_type type;
 };
 

@@ -22,7 +22,7 @@ const char *uc_load_file(const char *path, size_t most_bytes, struct uc_file *fi
   int error = errno;
   if (bytes && !ferror(in)) {
     bytes[size] = '\0';
-    *file = (struct uc_file){bytes, size};
+    *file = (struct uc_file){bytes, size, status.st_mtime};
     fclose(in);
     return NULL;
   }

@@ -3,10 +3,12 @@
 #define UCLANG_TOOLS_RECORDS_FILE_H
 
 #include <stddef.h>
+#include <time.h>
 
 struct uc_file {
   char *bytes; /* Followed by a NUL. The caller frees them. */
   size_t size;
+  time_t changed_at;
 };
 
 /* Reads a regular file of at most `most_bytes`. Returns NULL, or the cause of a failure. */

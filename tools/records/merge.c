@@ -106,7 +106,6 @@ static struct uc_merged_loop *loop_for(struct uc_merger *merger,
                                         .column = remark->column,
                                         .function = remark->function,
                                         .position = remark->position,
-                                        .unit = path->real,
                                         .is_system = path->is_system},
                                .older = merger->newest};
   struct uc_merged_loop *merged = find(&merger->loops, &key, compare_places);
@@ -157,10 +156,11 @@ void uc_merge_remark(struct uc_merger *merger, const struct uc_parsed_remark *re
   insert(merger, &merger->messages, &message, sizeof message, compare_messages);
 }
 
-void uc_end_unit(struct uc_merger *merger) {
-  for (struct uc_merged_loop *merged = merger->newest; merged && merger->unit;
-       merged = merged->older)
-    merged->loop.unit = merger->unit;
+void uc_end_unit(struct uc_merger *merger, time_t recorded_at) {
+  for (struct uc_merged_loop *merged = merger->newest; merged; merged = merged->older) {
+    merged->loop.unit = merger->unit ? merger->unit : merged->loop.file;
+    merged->loop.recorded_at = recorded_at;
+  }
   merger->newest = NULL;
   merger->unit = NULL;
 }

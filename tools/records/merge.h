@@ -15,7 +15,7 @@ struct uc_merger {
 
 /* Each record file's remarks are followed by uc_end_unit. */
 void uc_merge_remark(struct uc_merger *merger, const struct uc_parsed_remark *remark);
-void uc_end_unit(struct uc_merger *merger);
+void uc_end_unit(struct uc_merger *merger, time_t recorded_at);
 
 /* Lists the loops in `records`, and frees the trees. */
 void uc_finish_merging(struct uc_merger *merger);

@@ -60,7 +60,7 @@ static void read_record(struct reader *reader) {
   }
   reader->merger.records->file_count++;
   uc_parse_record(file.bytes, file.size, &(struct uc_remark_sink){take, fault, reader});
-  uc_end_unit(&reader->merger);
+  uc_end_unit(&reader->merger, file.changed_at);
   free(file.bytes);
 }
 

@@ -5,6 +5,7 @@
 
 #include "policy/arena.h"
 #include "policy/policy.h"
+#include <time.h>
 
 /* Where translation units disagree about a loop, the earlier outcome leads. */
 enum uc_outcome {
@@ -65,6 +66,7 @@ struct uc_source_loop {
   unsigned namesakes;   /* Other loops with this file, function and position, as in overloads. */
   unsigned twins;       /* Those of them that also have this line. */
   unsigned units;
+  time_t recorded_at;         /* When the first record that names it was written. */
   struct uc_verdict *verdict; /* Never NULL. An unmet request leads, else the earliest outcome. */
   struct uc_note *notes;
 };

@@ -1,0 +1,17 @@
+find_path(UCLANG_JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(UCLANG_JANSSON_LIBRARY jansson REQUIRED)
+
+# The parts of the page become the initializers of C strings.
+foreach(part page.html page.css page.js)
+  file(READ ${part} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}00")
+  file(CONFIGURE OUTPUT ${part}.inc CONTENT "${bytes}\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+endforeach()
+
+add_executable(uclang-report main.c excerpts.c findings.c json.c page.c rule.c summary.c
+               ../policy/print.c)
+target_compile_definitions(uclang-report PRIVATE UCLANG_VERSION="${PROJECT_VERSION}")
+target_include_directories(uclang-report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(uclang-report SYSTEM PRIVATE ${UCLANG_JANSSON_INCLUDE_DIR})
+target_link_libraries(uclang-report PRIVATE uclang-records ${UCLANG_JANSSON_LIBRARY})

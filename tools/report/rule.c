@@ -1,0 +1,104 @@
+/* The rule to copy for each loop: it changes the loop's outcome, and is written for the policy file
+ * that the compiler would read, since `file` globs start at that file's directory. */
+#include "driver/support.h"
+#include "policy/paths.h"
+#include "policy/rules.h"
+#include "policy/values.h"
+#include "tools/policy/print.h"
+#include "tools/records/selectors.h"
+#include "tools/report/report.h"
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Reads "max_size = 5210". */
+static bool parse_remedy(const char *remedy, enum uc_key *key, uint64_t *value) {
+  char name[64], word[64];
+  return (sscanf(remedy, "%63[a-z_] = %63[a-z0-9]", name, word) == 2 ||
+          sscanf(remedy, "%63[a-z_] = \"%63[a-z]", name, word) == 2) &&
+         (*key = uc_find_key(name)) != UC_KEY_COUNT && uc_parse_value(*key, word, value);
+}
+
+static bool has_pragma(const struct uc_verdict *verdict) {
+  /* An origin with a line that is no policy file's is a pragma's. */
+  return !strcmp(verdict->by, "pragma") || !strcmp(verdict->reason, "pragma") ||
+         fnmatch("!(*.cfg):+([0-9])", verdict->set_at, FNM_EXTMATCH) == 0;
+}
+
+/* The compiler's remedy if it gave one; else the opposite of what happened. */
+static struct uc_text settings_for(const struct uc_verdict *verdict) {
+  enum uc_key key;
+  uint64_t value;
+  if (!parse_remedy(verdict->remedy, &key, &value)) {
+    bool is_kept = verdict->outcome == UC_OUTCOME_KEPT;
+    key = is_kept && !verdict->trips ? UC_COUNT : UC_UNROLL;
+    value = key == UC_COUNT ? 2 : is_kept ? UC_UNROLL_FULL : UC_UNROLL_OFF;
+  }
+  return uc_text_of("%s = %s;%s", uc_schema[key].name, uc_print_value(key, value, true).at,
+                    has_pragma(verdict) ? " override_pragmas = true;" : "");
+}
+
+static bool lies_under(const char *path, const char *directory) {
+  size_t length = strlen(directory);
+  return length == 1 || (!strncmp(path, directory, length) && path[length] == '/');
+}
+
+/* Where a new policy would cover the whole build: the working directory if all the sources lie
+ * under it, else the deepest directory that holds them. */
+static const char *project_root(const struct uc_report *report, struct uc_arena *pool) {
+  char *root = NULL;
+  for (size_t i = 0; i < report->row_count; i++) {
+    const struct uc_source_loop *loop = report->rows[i].loop;
+    if (!*loop->file || (loop->is_system && loop->unit == loop->file))
+      continue;
+    root = root ? root : uc_arena_copy(pool, loop->unit);
+    while (!lies_under(loop->unit, root))
+      uc_go_up(root);
+  }
+  const char *here = uc_real_path(pool, ".");
+  return !root || lies_under(root, here) ? here : root;
+}
+
+/* The policy is not parsed: a report is wanted even while that has an error. */
+static const char *policy_for(const char *source, const char *root, struct uc_arena *pool) {
+  const char *named = getenv("UCLANG_POLICY");
+  if (named && *named && strcmp(named, "none") != 0)
+    return uc_real_path(pool, named);
+  struct uc_arena scratch = {0};
+  char *directory = uc_arena_copy(&scratch, source);
+  bool is_found = false;
+  while (!is_found && uc_go_up(directory))
+    is_found = access(uc_join_path(&scratch, directory, UC_POLICY_NAME), F_OK) == 0;
+  const char *policy = uc_join_path(pool, is_found ? directory : root, UC_POLICY_NAME);
+  uc_arena_free(&scratch);
+  return policy;
+}
+
+static const char *rule_for(const struct uc_source_loop *loop, const char *directory,
+                            struct uc_arena *pool) {
+  char *selectors = uc_selectors_for(loop, directory);
+  if (!selectors)
+    return NULL;
+  char *text = uc_format("{ %s %s }", selectors, settings_for(loop->verdict).at);
+  const char *rule = uc_arena_copy(pool, text);
+  free(text);
+  free(selectors);
+  return rule;
+}
+
+void uc_suggest_rules(struct uc_report *report, struct uc_arena *pool) {
+  const char *root = project_root(report, pool), *unit = NULL, *policy = NULL;
+  char *directory = NULL;
+  for (size_t i = 0; i < report->row_count; i++) {
+    struct uc_row *row = &report->rows[i];
+    if (!directory || row->loop->unit != unit) {
+      unit = row->loop->unit;
+      policy = policy_for(unit, root, pool);
+      uc_go_up(directory = uc_arena_copy(pool, policy));
+      policy = uc_short_path(policy);
+    }
+    row->policy = policy;
+    row->rule = rule_for(row->loop, directory, pool);
+  }
+}
