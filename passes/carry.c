@@ -5,6 +5,7 @@
 #include "passes/narrow.h"
 #include "passes/stages.h"
 
+#include <stdlib.h>
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Enough to make the trip counts of inner loops constant once the outer one is gone. */
@@ -15,7 +16,7 @@ static const char CLEAN_UP[] =
     ",adce,memcpyopt,dse,loop-mssa(licm),loop(indvars,loop-deletion),"
     "simplifycfg<hoist-common-insts;sink-common-insts>," COMBINE;
 
-void uc_clean_up(struct uc_function *function) { uc_run_passes(function, CLEAN_UP); }
+void uc_clean_up(struct uc_function *function) { uc_run_passes(function, getenv("UCC") ? getenv("UCC") : CLEAN_UP); }
 
 static bool is_marked(struct uc_loop *loop) { return uc_hint(loop, UC_HINT_WHOLE, 0); }
 
