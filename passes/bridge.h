@@ -59,6 +59,7 @@ bool uc_has_cheap_trips(struct uc_function *function, struct uc_loop *loop);
 bool uc_can_copy(struct uc_loop *loop);
 /* Whether a profile says that the loop hardly runs. */
 bool uc_profiled_cold(struct uc_function *function, struct uc_loop *loop);
+bool uc_profiled_hot(struct uc_function *function, struct uc_loop *loop);
 /* The loop's stamp. Without one of its own, the place comes from debug information. */
 struct uc_site uc_site_of(struct uc_loop *loop);
 
@@ -172,10 +173,11 @@ struct uc_mark {
 /* A scratch copy of a loop nest, apart from the module. NULL if the nest cannot stand alone. */
 struct uc_trial *uc_trial_new(struct uc_function *function, struct uc_loop *nest);
 void uc_trial_free(struct uc_trial *trial);
-/* Compiles a marked copy from `point` on, down to machine code. NULL if that fails. */
+/* Compiles a marked copy from `point` on, down to machine code. NULL if that fails, or with
+ * `needs_vectors` if the loop vectorizer did nothing. */
 const struct uc_machine_code *uc_trial_run(struct uc_trial *trial, const struct uc_mark *marks,
                                            size_t mark_count, enum uc_point point,
-                                           struct uc_pool *pool);
+                                           bool needs_vectors, struct uc_pool *pool);
 
 /* Diagnostics (llvm/remarks.cpp) */
 

@@ -1,11 +1,14 @@
 /* Judges each loop's estimate against the percentage cap, the absolute cap and the rest. */
 #include "passes/candidate.h"
 #include "passes/caps.h"
+#include "passes/doubt.h"
 #include "passes/remark.h"
 
 enum {
   /* Without max_upper_bound, the largest bound that stands in for a trip count. */
   SMALL_BOUND = 16,
+  /* LLVM's own, which it applies at the late point. */
+  LLVM_UPPER_BOUND = 8,
   /* LLVM's thresholds at -O2 and -O3. */
   PLAIN_THRESHOLD = 150,
   AGGRESSIVE_THRESHOLD = 300,
@@ -15,10 +18,9 @@ enum {
   MOST_SHRINKAGE = 25,
   /* At -Os: what a loop costs in bytes beyond its body, such as set-up and a frame for locals. */
   LOOP_OVERHEAD = 10,
-  /* A shorter loop does not fill a vector. */
-  FEWEST_VECTOR_TRIPS = 4,
-  /* A loop with more carried values is a recurrence rather than a few sums. */
-  MOST_REDUCTIONS = 3,
+  /* What a callee is assumed to run, and how many times the savings that may be. */
+  CALL_SIZE = 40,
+  CALL_DOMINANCE = 4,
   /* An access that must be gathered lane by lane needs this much other work to make up for it. */
   WORK_PER_SCATTERED = 8,
 };
@@ -130,7 +132,10 @@ static bool saves_enough(struct uc_function *function, struct uc_candidate *cand
   uint64_t threshold =
       uc_value(settings, UC_THRESHOLD,
                function->session->level > 2 ? AGGRESSIVE_THRESHOLD : PLAIN_THRESHOLD);
-  if (savings >= needed || (savings && estimate->after < threshold))
+  /* Under a small bound, constant shifts and offsets and a test for each exit gain more than shows.
+   */
+  bool has_new_bound = candidate->decision.is_bound && estimate->iterations > LLVM_UPPER_BOUND;
+  if (savings >= needed || ((savings || has_new_bound) && estimate->after < threshold))
     return true;
   struct uc_decision *decision = &candidate->decision;
   bool fitted = decision->reason == UC_NO_REASON;
@@ -154,21 +159,24 @@ static bool is_wanted(struct uc_function *function, struct uc_candidate *candida
   }
   if (!saves_enough(function, candidate) || !candidate->fits)
     return false;
+  /* LLVM sees such a loop as well as the simulation does. */
+  if (decision->is_bound && estimate->iterations <= LLVM_UPPER_BOUND && !estimate->table_loads &&
+      !estimate->promoted_arrays && candidate->aim != UC_AIM_SPEED) {
+
+    return false;
+  }
+  /* Next to what its calls take, nothing that unrolling saves would show. */
+  if (estimate->calls * CALL_SIZE > CALL_DOMINANCE * (estimate->before - estimate->after) &&
+      estimate->after > estimate->rolled && candidate->aim != UC_AIM_SPEED) {
+    decision->reason = UC_WHY_CALLS;
+    return false;
+  }
   /* Code that only fills a table runs once, as a rule. */
   if (!estimate->computes && estimate->after > estimate->rolled && candidate->aim != UC_AIM_SPEED) {
     decision->reason = UC_WHY_ONLY_CONSTANTS;
     return false;
   }
   return true;
-}
-
-bool uc_looks_vectorizable(struct uc_function *function, const struct uc_candidate *candidate) {
-  const struct uc_trips *trips = &candidate->trips;
-  if (!function->session->vectorizes || !trips->countable || trips->early_exits ||
-      (trips->max && trips->max < FEWEST_VECTOR_TRIPS))
-    return false;
-  struct uc_body body = uc_survey(function, candidate->loop);
-  return !body.calls && !body.has_vectors && !body.has_assembly && body.carried <= MOST_REDUCTIONS;
 }
 
 /* Inner loops in which little simplifies are still worth a trial if they alone keep the loop around
@@ -212,29 +220,48 @@ static void simulate(struct uc_function *function, struct uc_candidate *candidat
     uc_report_estimate(function, &candidate->site, &decision->estimate);
 }
 
-struct uc_candidate *uc_assess(struct uc_function *function, struct uc_loop *loop,
-                               struct uc_pool *pool) {
-  struct uc_candidate *candidate = UC_NEW(pool, struct uc_candidate, 1);
-  struct uc_candidate **last = &candidate->children;
-  struct uc_loop *inner;
-  for (size_t i = 0; (inner = uc_child_loop(function, loop, i)); i++) {
-    *last = uc_assess(function, inner, pool);
-    last = &(*last)->sibling;
-  }
-  candidate->loop = loop;
+static void assess(struct uc_function *function, struct uc_candidate *candidate,
+                   bool only_for_arrays, struct uc_pool *pool) {
+  struct uc_loop *loop = candidate->loop;
   candidate->site = uc_site_of(loop);
   candidate->is_open = uc_is_open(function, loop, &candidate->site);
   struct uc_request request = uc_request_of(function, loop, &candidate->site);
   bool wants_full = request.wish == UC_WISH_FULL && !request.is_hint;
   if (!candidate->is_open && !wants_full)
-    return candidate;
+    return;
   candidate->trips = uc_trips_of(function, loop);
   candidate->is_forced = wants_full && !candidate->trips.exact;
   candidate->aim = uc_aim_for(function, loop, &candidate->site.settings);
   if ((candidate->is_open || candidate->is_forced) && has_end(function, candidate, loop) &&
       uc_can_copy(loop))
     simulate(function, candidate, pool);
-  if (candidate->is_open)
+  candidate->is_hot = uc_profiled_hot(function, loop);
+  candidate->prominence = 1;
+  if (only_for_arrays) {
+    candidate->is_wanted &= candidate->decision.estimate.promoted_arrays > 0;
+    if (!candidate->is_wanted)
+      candidate->decision = (struct uc_decision){0}; /* What the first round found stands. */
+  } else if (candidate->is_open) {
     want_for_vectorizer(function, candidate);
-  return candidate;
+    uc_find_doubt(function, candidate);
+  }
+}
+
+static struct uc_candidate *assess_inside(struct uc_function *function, struct uc_loop *parent,
+                                          bool only_for_arrays, struct uc_pool *pool) {
+  struct uc_candidate *first = NULL, **last = &first;
+  struct uc_loop *loop;
+  for (size_t i = 0; (loop = uc_child_loop(function, parent, i)); i++) {
+    struct uc_candidate *candidate = *last = UC_NEW(pool, struct uc_candidate, 1);
+    candidate->loop = loop;
+    candidate->children = assess_inside(function, loop, only_for_arrays, pool);
+    assess(function, candidate, only_for_arrays, pool);
+    last = &candidate->sibling;
+  }
+  return first;
+}
+
+struct uc_candidate *uc_assess(struct uc_function *function, bool only_for_arrays,
+                               struct uc_pool *pool) {
+  return assess_inside(function, NULL, only_for_arrays, pool);
 }

@@ -1,22 +1,22 @@
 /* Carries out the heuristic's marks. The same code runs on trials and on the real function, so what
  * was costed is what is built. */
 #include "passes/body.h"
+#include "passes/caps.h"
 #include "passes/hints.h"
 #include "passes/narrow.h"
 #include "passes/stages.h"
 
-#include <stdlib.h>
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Enough to make the trip counts of inner loops constant once the outer one is gone. */
 static const char FOLD[] = "sroa<modify-cfg>,instsimplify,simplifycfg,early-cse";
 
-static const char CLEAN_UP[] =
-    "sroa<modify-cfg>,early-cse<memssa>,simplifycfg," COMBINE ",loop-mssa(licm),gvn,sccp," COMBINE
-    ",adce,memcpyopt,dse,loop-mssa(licm),loop(indvars,loop-deletion),"
-    "simplifycfg<hoist-common-insts;sink-common-insts>," COMBINE;
+static const char CLEAN_UP[] = "sroa<modify-cfg>,early-cse<memssa>,simplifycfg," COMBINE
+                               ",reassociate,loop-mssa(licm),gvn,sccp," COMBINE
+                               ",adce,memcpyopt,dse,loop-mssa(licm),loop(indvars,loop-deletion),"
+                               "simplifycfg<hoist-common-insts;sink-common-insts>," COMBINE;
 
-void uc_clean_up(struct uc_function *function) { uc_run_passes(function, getenv("UCC") ? getenv("UCC") : CLEAN_UP); }
+void uc_clean_up(struct uc_function *function) { uc_run_passes(function, CLEAN_UP); }
 
 static bool is_marked(struct uc_loop *loop) { return uc_hint(loop, UC_HINT_WHOLE, 0); }
 
@@ -65,6 +65,32 @@ static void unroll_round(struct uc_function *function, struct uc_loop *parent, b
   }
 }
 
+static void note_factor(struct uc_function *function, struct uc_loop *loop, void *last) {
+  (void)function;
+  if (uc_hint(loop, UC_HINT_FACTOR, 0))
+    *(struct uc_loop **)last = loop;
+}
+
+static struct uc_loop *next_with_factor(struct uc_function *function) {
+  struct uc_loop *loop = NULL;
+  uc_each_loop(function, NULL, note_factor, &loop);
+  return loop;
+}
+
+/* The unrolled loop and its remainder may still be vectorized, but not unrolled again. */
+static void unroll_by_factor(struct uc_function *function, struct uc_loop *loop) {
+  struct uc_step step = {
+      .count = uc_hint(loop, UC_HINT_FACTOR, 0), .runtime = true, .expensive = true, .final = true};
+  uc_drop_hints(loop, UC_HINT_FACTOR);
+  uc_set_flag(loop, UC_HINT_SETTLED);
+  uc_count_copies(function, loop, step.count, false);
+  struct uc_facts facts;
+  struct uc_unroller *unroller = uc_unroller_new(function, loop, UC_EARLY, &facts);
+  if (facts.obstacle == UC_NO_OBSTACLE)
+    uc_apply(unroller, &step);
+  uc_unroller_free(unroller);
+}
+
 static void narrow_if_marked(struct uc_function *function, struct uc_loop *loop, void *any) {
   if (uc_hint(loop, UC_HINT_NARROW, 0))
     *(bool *)any |= uc_narrow_sums(function, loop);
@@ -87,6 +113,13 @@ void uc_carry_out(struct uc_function *function) {
     unroll_round(function, NULL, false, pool);
     uc_pool_free(pool);
     uc_run_passes(function, FOLD);
+    unrolled = true;
+  }
+  if (next_with_factor(function)) {
+    uc_normalize_loops(function);
+    for (struct uc_loop *loop; (loop = next_with_factor(function));)
+      unroll_by_factor(function, loop);
+    uc_run_passes(function, "loop(indvars)");
     unrolled = true;
   }
   if (unrolled)

@@ -37,12 +37,15 @@ static struct uc_mark *flatten(const struct uc_plan *plan, struct uc_mark *to) {
 }
 
 static double merit_of(const struct uc_contest *contest, const struct uc_result *result) {
+  if (!result->plan)
+    return 1;
   if (contest->aim == UC_AIM_SIZE)
-    return (double)contest->clangs.code->bytes / result->code->bytes;
-  double growth = (double)result->growth / BYTES_PER_DOUBLING;
+    return (double)(contest->clangs.code->bytes + contest->hidden_bytes) / result->code->bytes;
+  double growth = (double)result->growth / BYTES_PER_DOUBLING / contest->prominence;
   if (contest->aim == UC_AIM_SPEED)
     return result->speedup;
-  return growth > 0 ? result->speedup / (1 + growth) : result->speedup * (1 - growth);
+  return growth > 0 ? result->speedup / (1 + growth)
+                    : result->speedup * (1 - growth * contest->prominence);
 }
 
 struct uc_result uc_try(struct uc_contest *contest, const struct uc_plan *plan) {
@@ -52,7 +55,8 @@ struct uc_result uc_try(struct uc_contest *contest, const struct uc_plan *plan) 
   size_t count = length(contest->given) + length(plan);
   struct uc_mark *marks = UC_NEW(contest->pool, struct uc_mark, count);
   flatten(plan, flatten(contest->given, marks));
-  result.code = uc_trial_run(contest->trial, marks, count, contest->point, contest->pool);
+  result.code = uc_trial_run(contest->trial, marks, count, contest->point,
+                             !plan && contest->needs_vectors, contest->pool);
   if (!result.code)
     return result;
   double cycles = uc_cycles(result.code);
@@ -95,9 +99,10 @@ static bool is_given(const struct uc_contest *contest, const struct uc_loop *loo
 static void assume_trips(struct uc_function *function, struct uc_loop *loop, void *data) {
   struct uc_contest *contest = data;
   struct uc_trips trips = uc_trips_of(function, loop);
-  if (!trips.exact && !is_given(contest, loop))
+  unsigned bound = trips.exact ? trips.exact : trips.max < ASSUMED_TRIPS ? trips.max : 0;
+  if ((!trips.exact || trips.early_exits) && !is_given(contest, loop))
     contest->given = uc_extend(contest->pool, contest->given, loop, UC_HINT_ASSUMED_TRIPS,
-                               trips.max && trips.max < ASSUMED_TRIPS ? trips.max : ASSUMED_TRIPS);
+                               bound ? bound : ASSUMED_TRIPS);
 }
 
 bool uc_begin_contest(struct uc_contest *contest) {

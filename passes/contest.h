@@ -32,6 +32,9 @@ struct uc_contest {
   const struct uc_site *site; /* Where the candidates are reported, or NULL. */
   enum uc_point point;
   enum uc_aim aim;
+  double prominence;   /* Up to 1. Growth weighs more where the nest matters less. */
+  bool needs_vectors;  /* There is nothing to improve unless clang's choice is vectorized. */
+  size_t hidden_bytes; /* What any plan saves outside the nest. */
   struct uc_pool *pool;
   const struct uc_plan *given; /* Marks that every trial gets. */
 

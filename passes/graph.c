@@ -161,7 +161,7 @@ struct uc_node *uc_compute(struct uc_graph *graph, LLVMValueRef instruction, dou
 }
 
 struct uc_tally uc_tally(struct uc_graph *graph) {
-  struct uc_tally tally = {.promoted_arrays = uc_count_promoted(graph)};
+  struct uc_tally tally = {0};
   for (struct uc_node *node = graph->last; node; node = node->previous) {
     if (!node->is_live && !node->is_effect)
       continue;
@@ -171,6 +171,7 @@ struct uc_tally uc_tally(struct uc_graph *graph) {
       continue;
     tally.size += node->size;
     tally.loads += node->is_load;
+    tally.calls += node->is_call;
     tally.computes |= !node->is_effect;
   }
   return tally;

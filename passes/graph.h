@@ -15,7 +15,7 @@ struct uc_node {
 
   double size;                /* What computing it costs. */
   struct uc_object *accessed; /* For a load or store. */
-  bool is_load, is_effect, is_live;
+  bool is_load, is_call, is_effect, is_live;
   unsigned operand_count;
   struct uc_node **operands;
   struct uc_node *previous; /* In order of creation, so after all its operands. */
@@ -34,9 +34,9 @@ struct uc_graph {
 };
 
 struct uc_tally {
-  double size, loads;
-  unsigned promoted_arrays;
-  bool computes; /* Something is left besides storing and passing constants. */
+  double size;
+  uint64_t loads, calls; /* Not scaled. */
+  bool computes;         /* Something is left besides storing and passing constants. */
 };
 
 /* The node for a constant or for a value from outside the nest. */
@@ -65,7 +65,7 @@ void uc_disturb(struct uc_graph *graph, struct uc_node *effect, LLVMValueRef ins
 void uc_forget_memory(struct uc_graph *graph);
 /* Whether the object is a local array whose every access is at a known place. */
 bool uc_is_promoted(const struct uc_object *object);
-unsigned uc_count_promoted(const struct uc_graph *graph);
+void uc_count_arrays(const struct uc_graph *graph, unsigned *promoted, unsigned *pinned);
 
 /* Adds up what is live. */
 struct uc_tally uc_tally(struct uc_graph *graph);

@@ -14,7 +14,11 @@ enum {
   SIZE_AROUND_CALL = 12,
   /* A larger enclosing loop would drown the difference, and cost much to try. */
   LARGEST_CONTEXT = 200,
+  /* A loop that ends all spills, in this many times less code, need only be about as fast. */
+  SPILL_FREE_SHRINKAGE = 3,
 };
+
+static const double SPILL_FREE_SPEED = 0.93;
 
 /* Only calls that stay whatever their arguments are: others may fold, or be inlined, if unrolled.
  */
@@ -69,6 +73,13 @@ static enum uc_reason doubt(struct uc_visit *visit) {
                                              : UC_NO_REASON;
 }
 
+/* The model overrates what spilling code gains from dropping its loop's few instructions. */
+static bool ends_spills(const struct uc_contest *contest, const struct uc_result *held) {
+  return held->code && !uc_spills(held->code) && uc_spills(contest->clangs.code) &&
+         held->code->bytes * SPILL_FREE_SHRINKAGE <= contest->clangs.code->bytes &&
+         held->speedup >= SPILL_FREE_SPEED;
+}
+
 static bool wins_rolled(struct uc_visit *visit) {
   struct uc_function *function = visit->function;
   struct uc_loop *parent = uc_parent_loop(visit->loop);
@@ -78,12 +89,13 @@ static bool wins_rolled(struct uc_visit *visit) {
                                .nest = takes_parent ? parent : visit->loop,
                                .site = &visit->site,
                                .point = UC_EARLY,
+                               .prominence = 1,
                                .pool = uc_pool_new()};
   bool wins = false;
   if (uc_begin_contest(&contest)) {
     struct uc_result held =
         uc_try(&contest, uc_extend(contest.pool, NULL, visit->loop, UC_HINT_HELD, 1));
-    wins = uc_enter(&contest, &held);
+    wins = uc_enter(&contest, &held) || ends_spills(&contest, &held);
     visit->decision.speedup = wins ? held.speedup : 0;
     visit->decision.growth = wins ? held.growth : 0;
     uc_end_contest(&contest);

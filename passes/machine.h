@@ -45,6 +45,7 @@ struct uc_machine_code {
   size_t bytes; /* Code and constant pools. */
   /* What the loop vectorizer did: to how many loops, and how to the last of them. */
   unsigned vectorized_loops, width, interleave;
+  bool is_vectorizable; /* It declined some loop on cost alone. */
   size_t block_count, loop_count;
   const struct uc_machine_block *blocks; /* In reverse post-order. */
   const struct uc_machine_loop *loops;   /* The first stands for the function itself. */

@@ -15,7 +15,7 @@ struct uc_region {
 struct uc_object {
   LLVMValueRef value, contents;
   struct uc_region *region;
-  bool promotable, is_accessed;
+  bool promotable, is_pinned, is_accessed;
   struct uc_object *next;
 };
 
@@ -43,6 +43,7 @@ struct uc_object *uc_object(struct uc_graph *graph, LLVMValueRef value) {
   if (LLVMIsAAllocaInst(value)) {
     struct uc_local local = uc_examine_local(graph->function, graph->nest, value);
     object->contents = local.contents;
+    object->is_pinned = local.pinned;
     object->promotable = !local.pinned;
   }
   object->next = graph->objects;
@@ -160,9 +161,10 @@ void uc_forget_memory(struct uc_graph *graph) {
 
 bool uc_is_promoted(const struct uc_object *object) { return object && object->promotable; }
 
-unsigned uc_count_promoted(const struct uc_graph *graph) {
-  unsigned count = 0;
-  for (const struct uc_object *object = graph->objects; object; object = object->next)
-    count += object->promotable && object->is_accessed;
-  return count;
+void uc_count_arrays(const struct uc_graph *graph, unsigned *promoted, unsigned *pinned) {
+  *promoted = *pinned = 0;
+  for (const struct uc_object *object = graph->objects; object; object = object->next) {
+    *promoted += object->promotable && object->is_accessed;
+    *pinned += object->is_pinned;
+  }
 }

@@ -205,6 +205,7 @@ static LLVMBasicBlockRef decided_successor(const struct instruction *end) {
 static struct uc_node *perform(struct simulation *sim, const struct instruction *twin) {
   struct uc_node *effect = uc_unknown(&sim->graph, twin->size, sim->scratch, twin->operand_count);
   effect->object = NULL;
+  effect->is_call = uc_is_real_call(sim->graph.function, twin->ir);
   effect->is_effect = uc_has_effects(twin->ir) || LLVMIsATerminatorInst(twin->ir);
   if (uc_reads_memory(twin->ir) || uc_writes_memory(twin->ir))
     uc_disturb(&sim->graph, effect, twin->ir);
@@ -333,9 +334,11 @@ static bool is_worth_following(const struct simulation *sim, const struct moment
                                unsigned done, unsigned bound) {
   if (done >= sim->max_iterations || sim->work > WORK_LIMIT)
     return false;
-  bool has_saved =
-      sim->made - start->made < sim->before - start->before || uc_count_promoted(&sim->graph);
-  return done != PROBE_ITERATIONS || !bound || has_saved;
+  if (done != PROBE_ITERATIONS || !bound)
+    return true;
+  unsigned promoted, pinned;
+  uc_count_arrays(&sim->graph, &promoted, &pinned);
+  return promoted || sim->made - start->made < sim->before - start->before;
 }
 
 static void run_loop(struct simulation *sim, struct loop *loop) {
@@ -407,10 +410,11 @@ struct uc_estimate uc_simulate(struct uc_function *function, struct uc_member *m
   estimate.iterations = sim.endless ? 0 : members->most_iterations;
   estimate.copies = most_copies(&sim, members);
   estimate.after = whole(tally.size);
-  estimate.loads = whole(tally.loads);
+  estimate.loads = tally.loads;
   estimate.table_loads = whole(sim.graph.table_loads);
   estimate.table = sim.graph.first_table ? LLVMGetValueName2(sim.graph.first_table, &length) : NULL;
-  estimate.promoted_arrays = tally.promoted_arrays;
+  estimate.calls = tally.calls;
+  uc_count_arrays(&sim.graph, &estimate.promoted_arrays, &estimate.pinned_arrays);
   estimate.computes = tally.computes;
   uc_pool_free(sim.graph.pool);
   return estimate;

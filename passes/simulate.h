@@ -22,11 +22,12 @@ struct uc_estimate {
   uint64_t copies;     /* Of the body that is copied most. */
   uint64_t rolled;     /* Size as it stands, counters included. */
   uint64_t before, after;
-  uint64_t loads, table_loads;
+  uint64_t loads, table_loads, calls;
   const char *table; /* The name of the first one read, if it has one. */
   unsigned promoted_arrays;
-  bool scaled;   /* From a part of the iterations. */
-  bool computes; /* Something is left besides storing and passing constants. */
+  unsigned pinned_arrays; /* Local arrays that code outside the nest keeps in memory. */
+  bool scaled;            /* From a part of the iterations. */
+  bool computes;          /* Something is left besides storing and passing constants. */
 };
 
 /* `members` lists every loop of the nest, the outermost first. Each loop is followed for at most

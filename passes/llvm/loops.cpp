@@ -111,6 +111,11 @@ bool uc_profiled_cold(uc_function *function, uc_loop *loop) {
   return in.profile() && in.profile()->isColdBlock(unwrap(loop).getHeader(), in.frequencies());
 }
 
+bool uc_profiled_hot(uc_function *function, uc_loop *loop) {
+  FunctionContext &in = context(function);
+  return in.profile() && in.profile()->isHotBlock(unwrap(loop).getHeader(), in.frequencies());
+}
+
 uc_site uc_site_of(uc_loop *handle) {
   Loop &loop = unwrap(handle);
   uc_site site = siteOf(loop);

@@ -32,10 +32,12 @@ namespace {
 struct Listener final : DiagnosticHandler {
   explicit Listener(uc_machine_code &code) : code(code) {}
   bool isPassedOptRemarkEnabled(StringRef pass) const override { return pass == "loop-vectorize"; }
+  bool isMissedOptRemarkEnabled(StringRef pass) const override { return pass == "loop-vectorize"; }
   bool isAnyRemarkEnabled() const override { return true; }
   bool handleDiagnostics(const DiagnosticInfo &diagnostic) override {
-    const auto *remark = dyn_cast<OptimizationRemark>(&diagnostic);
-    if (!remark || remark->getRemarkName() != "Vectorized")
+    const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&diagnostic);
+    code.is_vectorizable |= remark && remark->getRemarkName() == "VectorizationNotBeneficial";
+    if (!remark || !remark->isPassed() || remark->getRemarkName() != "Vectorized")
       return true;
     code.vectorized_loops++;
     for (const auto &argument : remark->getArgs())
@@ -60,15 +62,26 @@ TargetMachine *machineFor(Session &session, const Module &module) {
   return session.trialMachine.get();
 }
 
-// The code generator learns trip counts from branch weights alone.
-void weigh(Loop &loop, unsigned trips) {
-  BasicBlock *latch = loop.getLoopLatch();
-  BasicBlock *exiting = latch && loop.isLoopExiting(latch) ? latch : loop.getExitingBlock();
-  auto *branch = exiting ? dyn_cast<BranchInst>(exiting->getTerminator()) : nullptr;
-  if (!branch || !trips)
+void weighExit(Loop &loop, BasicBlock *exiting, unsigned stays) {
+  auto *branch = dyn_cast<BranchInst>(exiting->getTerminator());
+  if (!branch)
     return;
   bool staysFirst = loop.contains(branch->getSuccessor(0));
-  setBranchWeights(*branch, {staysFirst ? trips - 1 : 1, staysFirst ? 1 : trips - 1}, false);
+  setBranchWeights(*branch, {staysFirst ? stays : 1, staysFirst ? 1 : stays}, false);
+}
+
+// The code generator learns trip counts from branch weights alone. Early exits get weights too, or
+// it would take them for rare in a loop and for even bets in the unrolled code.
+void weigh(Loop &loop, unsigned trips) {
+  constexpr uint64_t runsPerEarlyExit = 8;
+  SmallVector<BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  if (!trips || exiting.empty())
+    return;
+  BasicBlock *usual = is_contained(exiting, loop.getLoopLatch()) ? loop.getLoopLatch() : exiting[0];
+  for (BasicBlock *block : exiting)
+    weighExit(loop, block,
+              block == usual ? trips - 1 : std::min<uint64_t>(runsPerEarlyExit * trips, INT32_MAX));
 }
 
 void weighConstantLoops(uc_function *function) {
@@ -150,7 +163,7 @@ uc_trial *uc_trial_new(uc_function *function, uc_loop *nest) {
 void uc_trial_free(uc_trial *trial) { delete trial; }
 
 const uc_machine_code *uc_trial_run(uc_trial *trial, const uc_mark *marks, size_t markCount,
-                                    uc_point point, uc_pool *pool) {
+                                    uc_point point, bool needsVectors, uc_pool *pool) {
   auto *code = UC_NEW(pool, uc_machine_code, 1);
   LLVMContext context;
   context.setDiscardValueNames(true);
@@ -162,6 +175,8 @@ const uc_machine_code *uc_trial_run(uc_trial *trial, const uc_mark *marks, size_
   TargetMachine &machine = *trial->session.trialMachine;
   setMarks(*trial, *module.getFunction("nest"), {marks, markCount});
   optimize(trial->session, machine, module, point);
+  if (needsVectors && !code->vectorized_loops)
+    return nullptr;
   bool listed = listMachineCode(machine, module, pool, *code);
   return listed && !context.getDiagHandlerPtr()->HasErrors ? code : nullptr;
 }
