@@ -27,15 +27,15 @@ struct known_message {
 };
 
 /* The headers of the C and C++ libraries and of the compiler, in a sysroot too. */
-static const char *const system_paths[] = {
-    "*/usr/include/*", "*/usr/local/include/*", "*/usr/*-*/include/*", "*/include/c++/*",
-    "*/lib/gcc/*",     "*/lib/gcc-cross/*",     "*/lib/clang/*",       NULL};
+static const char *const system_paths[] = {"*/usr/?(local/)include/*",
+                                           "*/usr/+([!/-])-+([!/])/include/*", "*/include/c++/*",
+                                           "*/lib/@(clang|gcc|gcc-cross)/*/include/*", NULL};
 static const char *const unit_paths[] = {"*.[cC]", "*.cc", "*.c[px+][px+]", NULL};
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static bool matches_any(const char *const *globs, const char *path) {
-  while (*globs && fnmatch(*globs, path, 0) != 0)
+  while (*globs && fnmatch(*globs, path, FNM_EXTMATCH) != 0)
     globs++;
   return *globs;
 }

@@ -36,9 +36,9 @@ static void fault(void *context, unsigned line, const char *message) {
   reader->report(reader->context, reader->path, line, message);
 }
 
-/* clang writes NAME.opt.FORMAT; a link, NAME.opt.ld.FORMAT, and ThinLTO adds .thin.N.FORMAT. */
+/* A linker's records are named otherwise, and hold no verdicts: uclang does not run there. */
 static bool is_record_name(const char *name) {
-  return fnmatch("*.opt.?(ld.)@(yaml|bitstream)?(.thin.*)", name, FNM_EXTMATCH) == 0;
+  return fnmatch("*.opt.@(yaml|bitstream)", name, FNM_EXTMATCH) == 0;
 }
 
 static int compare_identities(const void *a, const void *b) {

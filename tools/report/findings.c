@@ -35,7 +35,8 @@ static bool met_a_limit(const struct uc_verdict *verdict) {
 
 /* A pragma that a limit or a switch cut short earns no warning, but still did not get its way. */
 static double disappointment(const struct uc_verdict *verdict) {
-  bool is_switched_off = !strcmp(verdict->reason, "forbidden") && strcmp(verdict->limit, "unroll");
+  bool is_switched_off =
+      !strcmp(verdict->reason, "forbidden") && strcmp(verdict->limit, "unroll") != 0;
   return verdict->is_unmet
              ? 2
              : !strcmp(verdict->by, "pragma") && (met_a_limit(verdict) || is_switched_off);

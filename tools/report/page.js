@@ -223,7 +223,7 @@ function showRule(loop) {
   const twins = loop.rule_also_selects
     ? ` (it also selects ${counted(loop.rule_also_selects, "more loop")} on this line)` : "";
   byId("rule-note").textContent = loop.rule
-    ? `To decide otherwise, add this to rules = ( … ); in ${loop.policy}${twins}:`
+    ? `To decide otherwise, add this to the list “rules = ( … );” in ${loop.policy}${twins}:`
     : "No selector names this loop alone; a rule for its whole function reaches it.";
   byId("rule-box").hidden = !loop.rule;
   byId("rule").textContent = loop.rule;
@@ -263,8 +263,8 @@ function showSource(loop, staysPut) {
   fill(pane, source.runs.flatMap(({ first, lines }) => {
     const near = lines.flatMap((text, i) =>
       isNear(first + i) ? [sourceLine(first + i, text, marks.get(first + i))] : []);
-    return near.length ? [...near, element("div", { className: "gap" }, "…")] : [];
-  }));
+    return near.length ? [element("div", { className: "gap" }, "…"), ...near] : [];
+  }).slice(1));
   pane.scrollTop = (pane.querySelector(".chosen")?.offsetTop ?? 0) - offset;
 }
 
