@@ -32,7 +32,7 @@ list_options_with_values(${CMAKE_CURRENT_BINARY_DIR}/options-with-values.inc)
 add_library(uclang-driver-lib STATIC options.c response.c support.c)
 target_include_directories(uclang-driver-lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(uclang main.c)
+add_executable(uclang main.c tuning.c)
 target_link_libraries(uclang PRIVATE uclang-driver-lib)
 target_compile_definitions(uclang PRIVATE UCLANG_LLVM_BINDIR="${UCLANG_LLVM_BINDIR}")
 

@@ -3,6 +3,7 @@
 #include "driver/options.h"
 #include "driver/response.h"
 #include "driver/support.h"
+#include "driver/tuning.h"
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -122,8 +123,10 @@ int main(int argc, char **argv) {
 
   struct uc_strings line = {0};
   uc_push(&line, name_for_clang(program));
-  if (!command.is_cc1 && !command.other_dialect)
+  if (!command.is_cc1 && !command.other_dialect) {
     add_plugins(&command, &line);
+    uc_serve_tuner(&command.arguments, &line);
+  }
   for (size_t i = 0; i < command.arguments.count; i++)
     uc_push(&line, command.arguments.at[i]);
   execv(CLANG, (char *const *)line.at);

@@ -2,6 +2,7 @@
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/screen.h"
+#include "policy/tuning.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -30,8 +31,25 @@ static const char *read_all(int descriptor, struct uc_arena *pool, char **text, 
   return NULL;
 }
 
+/* `text` is the screened text of the file that was added last. */
+static void drop_tuned_rules(struct uc_policy *policy, const char *text) {
+  struct uc_document *file = policy->files;
+  while (file->outer)
+    file = file->outer;
+  size_t kept = 0;
+  unsigned line = 1;
+  for (size_t i = 0; i < file->rule_count; i++) {
+    for (; line < file->rules[i].line; line++)
+      text = strchr(text, '\n') + 1;
+    if (!uc_is_tuned_line(text))
+      file->rules[kept++] = file->rules[i];
+  }
+  file->rule_count = kept;
+}
+
 static const struct uc_document *add_file(struct uc_policy *policy, const char *path,
-                                          uc_error_handler *report, void *context) {
+                                          bool without_tuned_rules, uc_error_handler *report,
+                                          void *context) {
   struct uc_arena pool = {0};
   char *text = NULL;
   size_t size = 0;
@@ -45,6 +63,8 @@ static const struct uc_document *add_file(struct uc_policy *policy, const char *
   } else {
     const char *directory = uc_real_path(&pool, dirname(uc_arena_copy(&pool, path)));
     file = uc_policy_parse(policy, path, directory, text, size, report, context);
+    if (file && without_tuned_rules)
+      drop_tuned_rules(policy, uc_screen(&pool, text, size, &(struct uc_fault){0}));
   }
   uc_arena_free(&pool);
   return file;
@@ -73,8 +93,15 @@ static const char *find_inherited(struct uc_arena *pool, const struct uc_documen
 
 struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report, void *context) {
   struct uc_policy *policy = uc_policy_new();
-  while (path) {
-    const struct uc_document *file = add_file(policy, path, report, context);
+  const char *trial = getenv(UC_TRIAL_VARIABLE);
+  bool is_trial = trial && *trial;
+  if (is_trial && !add_file(policy, trial, false, report, context)) {
+    uc_policy_free(policy);
+    return NULL;
+  }
+  for (bool is_nearest = true; path; is_nearest = false) {
+    const struct uc_document *file =
+        add_file(policy, path, is_trial && is_nearest, report, context);
     if (!file) {
       uc_policy_free(policy);
       return NULL;

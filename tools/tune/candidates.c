@@ -1,0 +1,86 @@
+/* A candidate is the group's best recipe with one move in one nest: either on top of what the
+ * recipe does there, or in its place. The choice follows from the trials so far and nothing else,
+ * so a later run goes on where this one stopped. */
+#include "tools/tune/candidates.h"
+#include "tools/tune/moves.h"
+
+/* Past this speedup, refining the best recipe is likelier to pay than starting over. */
+static const double large_speedup = 1.3;
+static const double start_over_weight = 0.7, refine_weight = 0.7;
+/* What each trial of the same key on the same loop does to a move's promise. */
+static const double after_gain = 1.3, after_no_gain = 0.7;
+
+struct choice {
+  const struct uc_tuner *tuner;
+  const struct uc_group *group;
+  struct uc_trial *candidate;
+  double promise;
+};
+
+static bool was_tried(const struct choice *choice, const struct uc_recipe *recipe, size_t nest) {
+  uint64_t hash = uc_hash_nest(choice->tuner, recipe, nest);
+  UC_EACH(trial, choice->group->trials) {
+    if (choice->tuner->loops.at[trial->novelty.loop].nest == nest &&
+        uc_hash_nest(choice->tuner, &trial->recipe, nest) == hash)
+      return true;
+  }
+  return false;
+}
+
+static double weight_from_experience(const struct uc_group *group, struct uc_edit novelty) {
+  double weight = 1;
+  UC_EACH(trial, group->trials) {
+    /* The values of `unroll` have nothing in common. */
+    if (trial->novelty.loop == novelty.loop && trial->novelty.key == novelty.key &&
+        (novelty.key != UC_UNROLL || trial->novelty.value == novelty.value))
+      weight *= trial->result == UC_BETTER ? after_gain : after_no_gain;
+  }
+  return weight;
+}
+
+static void consider(struct choice *choice, const struct uc_recipe *base, size_t nest,
+                     bool from_best, double weight) {
+  struct uc_moves moves = uc_list_moves(choice->tuner, nest, from_best);
+  UC_EACH(move, moves) {
+    double promise = weight * move->promise * weight_from_experience(choice->group, move->novelty);
+    if (promise <= choice->promise)
+      continue;
+    struct uc_recipe recipe = {0};
+    uc_extend_recipe(&recipe, base);
+    uc_extend_recipe(&recipe, &move->recipe);
+    if (was_tried(choice, &recipe, nest)) {
+      free(recipe.at);
+      continue;
+    }
+    free(choice->candidate->recipe.at);
+    *choice->candidate = (struct uc_trial){.recipe = recipe, .novelty = move->novelty};
+    choice->promise = promise;
+  }
+  uc_free_moves(&moves);
+}
+
+static void consider_nest(struct choice *choice, size_t nest) {
+  const struct uc_trial *best = uc_best_trial(choice->group);
+  if (!best || !uc_hash_nest(choice->tuner, &best->recipe, nest)) {
+    consider(choice, best ? &best->recipe : &(struct uc_recipe){0}, nest, false, 1);
+    return;
+  }
+  struct uc_recipe elsewhere = {0};
+  UC_EACH(edit, best->recipe) {
+    if (choice->tuner->loops.at[edit->loop].nest != nest)
+      UC_APPEND(elsewhere, *edit);
+  }
+  bool is_large = best->speedup > large_speedup;
+  consider(choice, &elsewhere, nest, false, is_large ? start_over_weight : 1);
+  consider(choice, &best->recipe, nest, true, is_large ? 1 : refine_weight);
+  free(elsewhere.at);
+}
+
+bool uc_next_candidate(const struct uc_tuner *tuner, size_t group, struct uc_trial *candidate) {
+  *candidate = (struct uc_trial){0};
+  struct choice choice = {tuner, &tuner->groups[group], candidate, 0};
+  for (size_t i = 0; i < tuner->loops.count; i++)
+    if (tuner->loops.at[i].nest == i && tuner->loops.at[i].group == (int)group)
+      consider_nest(&choice, i);
+  return choice.promise > 0;
+}

@@ -1,0 +1,156 @@
+/* Each command has a session of its own, so that one signal ends all that it started. */
+#include "tools/tune/command.h"
+#include "tools/tune/support.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CANNOT_RUN = 127, NANOSECONDS_BETWEEN_LOOKS = 50 * 1000 * 1000 };
+
+static sigset_t awaited, original_mask;
+static pid_t *running; /* Shared with the guard. */
+static pid_t guard;
+static int lifeline; /* The guard reads the other end. */
+
+void uc_prepare_commands(void) {
+  static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+  sigemptyset(&awaited);
+  sigaddset(&awaited, SIGCHLD);
+  signal(SIGCHLD, SIG_DFL);
+  for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
+    struct sigaction action;
+    if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) /* As by nohup. */
+      sigaddset(&awaited, stops[i]);
+  }
+  sigprocmask(SIG_BLOCK, &awaited, &original_mask);
+  running = mmap(NULL, sizeof *running, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  uc_allocated(running == MAP_FAILED ? NULL : running);
+}
+
+/* Forks. The parent gets the writing end of a pipe in `end`, and the child the reading one. */
+static pid_t fork_with_pipe(int *end) {
+  int ends[2];
+  pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+  if (child < 0)
+    uc_fatal("cannot start a process: %s", strerror(errno));
+  close(ends[child == 0]);
+  *end = ends[child != 0];
+  if (!child)
+    setsid();
+  return child;
+}
+
+static void await_close(int descriptor) {
+  char byte;
+  while (read(descriptor, &byte, 1) > 0)
+    continue;
+}
+
+static bool redirect(int stream, const char *path) {
+  int flags = stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
+  int descriptor = open(path, flags | O_CLOEXEC, DEFFILEMODE);
+  return descriptor >= 0 && dup2(descriptor, stream) >= 0;
+}
+
+static _Noreturn void become(const struct uc_command *command, int gate) {
+  for (const char *const *setting = command->environment; setting && *setting; setting++)
+    putenv((char *)*setting);
+  sigprocmask(SIG_SETMASK, &original_mask, NULL);
+  if (redirect(STDIN_FILENO, command->input ? command->input : "/dev/null") &&
+      redirect(STDOUT_FILENO, command->output) &&
+      redirect(STDERR_FILENO, command->errors ? command->errors : command->output)) {
+    await_close(gate);
+    execl("/bin/sh", "sh", "-c", command->line, (char *)NULL);
+  }
+  uc_say("cannot run '%s': %s", command->line, strerror(errno));
+  _exit(CANNOT_RUN);
+}
+
+/* The child itself too, as it may not have made its session yet. */
+static void end_session(pid_t child) {
+  kill(child, SIGKILL);
+  kill(-child, SIGKILL);
+}
+
+static void end_child(pid_t child) {
+  end_session(child);
+  waitpid(child, NULL, 0);
+  *running = 0;
+}
+
+static struct uc_ending await(const struct uc_command *command, pid_t child, double start,
+                              struct uc_sampler *sampler) {
+  for (;;) {
+    int status,
+        stop = sigtimedwait(&awaited, NULL, &(struct timespec){0, NANOSECONDS_BETWEEN_LOOKS});
+    double now = uc_now();
+    struct uc_ending ending = {.seconds = now - start};
+    if (stop > 0 && stop != SIGCHLD) {
+      end_child(child);
+      uc_say("stopped; the same command goes on from the measurements so far");
+      exit(UC_SIGNALLED + stop);
+    }
+    if (waitpid(child, &status, WNOHANG) == child) {
+      *running = 0;
+      ending.status = WIFEXITED(status) ? WEXITSTATUS(status) : UC_SIGNALLED + WTERMSIG(status);
+      return ending;
+    }
+    if (now > fmin(command->deadline, start + command->patience)) {
+      end_child(child);
+      ending.end = ending.seconds > command->patience ? UC_HUNG : UC_CUT_SHORT;
+      return ending;
+    }
+    if (sampler)
+      uc_drain_sampler(sampler);
+  }
+}
+
+struct uc_ending uc_execute(const struct uc_command *command) {
+  int gate;
+  pid_t child = fork_with_pipe(&gate);
+  if (!child)
+    become(command, gate);
+  *running = child;
+  struct uc_sampler *sampler = command->period ? uc_start_sampler(child, command->period) : NULL;
+  int sampling_error = command->period && !sampler ? errno : 0;
+  double start = uc_now();
+  close(gate);
+  struct uc_ending ending = await(command, child, start, sampler);
+  ending.sampling_error = sampling_error;
+  if (sampler)
+    uc_finish_sampler(sampler, command->take_sample, command->context);
+  return ending;
+}
+
+/* On an orderly exit the tree is in order before the user gets a prompt. */
+static void await_guard(void) {
+  if (!guard)
+    return;
+  close(lifeline);
+  waitpid(guard, NULL, 0);
+  guard = 0;
+}
+
+void uc_post_guard(void (*tidy)(void *), void *context) {
+  if ((guard = fork_with_pipe(&lifeline))) {
+    atexit(await_guard);
+    return;
+  }
+  await_close(lifeline);
+  if (*running)
+    end_session(*running);
+  tidy(context);
+  _exit(0);
+}
+
+void uc_dismiss_guard(void) {
+  if (guard)
+    kill(guard, SIGKILL);
+  await_guard();
+}

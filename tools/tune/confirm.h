@@ -1,0 +1,10 @@
+/* Decides which of the best recipes to keep, by running them together against the baseline. */
+#ifndef UCLANG_TOOLS_TUNE_CONFIRM_H
+#define UCLANG_TOOLS_TUNE_CONFIRM_H
+
+#include "tools/tune/tuner.h"
+
+/* Fills in the tuner's confirmation, unless that is settled. */
+void uc_confirm(struct uc_tuner *tuner);
+
+#endif

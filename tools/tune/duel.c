@@ -1,0 +1,72 @@
+/* Most candidates lose, so a duel gives up on one early. A winner needs firm evidence, and more of
+ * it the less it gains: small gains are what noise most often feigns. */
+#include "tools/tune/duel.h"
+#include "tools/tune/statistics.h"
+#include "tools/tune/workload.h"
+
+enum { FEWEST_PAIRS_TO_WIN = 3, PAIRS_OF_GRACE = 6, MOST_PAIRS = 20 };
+
+static const double least_speedup = 1.02, large_speedup = 1.15, hopeless_speedup = 0.67;
+static const double chance_for_large = 0.02, chance_for_small = 0.003, hopeless_chance = 0.15;
+
+static bool has_won(struct uc_comparison result, size_t pairs) {
+  return pairs >= FEWEST_PAIRS_TO_WIN && result.speedup >= least_speedup &&
+         result.chance < (result.speedup > large_speedup ? chance_for_large : chance_for_small);
+}
+
+static bool has_lost(struct uc_comparison result, size_t pairs) {
+  if (pairs < FEWEST_PAIRS_TO_WIN)
+    return result.speedup < (pairs == 1 ? hopeless_speedup : 1 / least_speedup);
+  return result.speedup < (1 + least_speedup) / 2 || pairs == MOST_PAIRS ||
+         (pairs >= PAIRS_OF_GRACE && result.chance > hopeless_chance);
+}
+
+struct round {
+  struct uc_variant *variants[UC_MOST_GROUPS + 1];
+  struct uc_times times[UC_MOST_GROUPS + 1];
+  size_t count;
+};
+
+static size_t place_of(struct round *round, struct uc_variant *variant) {
+  size_t place = 0;
+  while (place < round->count && round->variants[place] != variant)
+    place++;
+  if (place == round->count)
+    round->variants[round->count++] = variant;
+  return place;
+}
+
+/* Every other round runs backwards, so that drift favours no one. */
+static bool play(struct uc_tuner *tuner, struct round *round, bool backwards,
+                 struct uc_duel *duel) {
+  for (size_t i = 0; i < round->count; i++) {
+    size_t place = backwards ? round->count - 1 - i : i;
+    duel->culprit = round->variants[place];
+    if (!uc_run_workload(tuner, duel->culprit, &round->times[place], NULL, &duel->failure))
+      return false;
+  }
+  return true;
+}
+
+struct uc_duel uc_duel(struct uc_tuner *tuner, struct uc_variant *challenger, uc_group_set groups) {
+  struct uc_duel duel = {0};
+  struct uc_pairs pairs[UC_MOST_GROUPS] = {0};
+  for (size_t count = 1; groups; count++) {
+    struct round round = {.variants = {challenger}, .count = 1};
+    UC_EACH_GROUP(group, groups) { place_of(&round, tuner->groups[group].champion); }
+    if (!play(tuner, &round, count % 2 == 0, &duel))
+      break;
+    UC_EACH_GROUP(group, groups) {
+      size_t champion = place_of(&round, tuner->groups[group].champion);
+      uc_add_pair(&pairs[group], round.times[champion].groups[group], round.times[0].groups[group]);
+      struct uc_comparison result = uc_compare(&pairs[group]);
+      duel.speedups[group] = result.speedup;
+      if (has_won(result, count))
+        duel.won |= uc_only(group);
+      else if (has_lost(result, count))
+        duel.lost |= uc_only(group);
+    }
+    groups &= ~(duel.won | duel.lost);
+  }
+  return duel;
+}

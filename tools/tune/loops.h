@@ -1,0 +1,22 @@
+/* The loops of the build: their records, their names, and the policies that govern them. */
+#ifndef UCLANG_TOOLS_TUNE_LOOPS_H
+#define UCLANG_TOOLS_TUNE_LOOPS_H
+
+#include "tools/tune/jobs.h"
+#include "tools/tune/tuner.h"
+
+/* From the baseline's build, which wrote `list` as UCLANG_LIST_LOOPS does, and had the empty policy
+ * `trial`. Adds the user's rules to the tuner's identity. */
+void uc_learn_loops(struct uc_tuner *tuner, const struct uc_jobs *jobs, const char *list,
+                    const char *trial);
+
+/* Takes the latest verdicts for these groups from another build. */
+void uc_update_verdicts(struct uc_tuner *tuner, const struct uc_jobs *jobs, uc_group_set groups);
+
+/* Whether `inner` is `outer` or lies inside it. */
+bool uc_is_within(const struct uc_tuner *tuner, size_t inner, size_t outer);
+
+/* The end of the loops inside `loop`, which follow it. */
+size_t uc_end_of_loop(const struct uc_tuner *tuner, size_t loop);
+
+#endif

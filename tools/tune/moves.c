@@ -1,0 +1,277 @@
+/* Each move has odds, from 0 to about 1, which say only what to try first. */
+#include "tools/tune/moves.h"
+#include "policy/values.h"
+#include "tools/tune/loops.h"
+#include <string.h>
+
+enum {
+  MOST_COPIES = 4096,    /* From a complete unroll: the default of max_copies. */
+  LOOSE_MAX_SIZE = 20000 /* Five times the default. */
+};
+
+/* A loop with less of the time than this is left alone. */
+static const double least_share = 0.005;
+
+struct option {
+  uint64_t value;
+  double odds;
+};
+
+struct lister {
+  const struct uc_tuner *tuner;
+  bool from_best;
+  struct uc_moves moves;
+};
+
+static const struct uc_verdict *verdict_of(const struct lister *lister, size_t loop) {
+  const struct uc_known_loop *known = &lister->tuner->loops.at[loop];
+  return lister->from_best ? known->latest : known->source->verdict;
+}
+
+static size_t end_of(const struct lister *lister, size_t loop) {
+  return uc_end_of_loop(lister->tuner, loop);
+}
+
+static double share_within(const struct lister *lister, size_t loop) {
+  double share = 0;
+  for (size_t i = loop, end = end_of(lister, loop); i < end; i++)
+    share += lister->tuner->loops.at[i].share;
+  return share;
+}
+
+static bool is_vectorized(const struct uc_verdict *verdict) {
+  return verdict->outcome == UC_OUTCOME_VECTORIZED;
+}
+
+static bool is_gone(const struct uc_verdict *verdict) {
+  return verdict->outcome == UC_OUTCOME_COMPLETE || verdict->outcome == UC_OUTCOME_REMOVED ||
+         (is_vectorized(verdict) && !verdict->vector_step);
+}
+
+static bool is_by(const struct uc_verdict *verdict, const char *author) {
+  return !strcmp(verdict->by, author);
+}
+
+/* Whether no loop is left inside it. */
+static bool is_innermost(const struct lister *lister, size_t loop) {
+  for (size_t i = loop + 1, end = end_of(lister, loop); i < end; i++)
+    if (!is_gone(verdict_of(lister, i)))
+      return false;
+  return true;
+}
+
+static struct uc_recipe *offer(struct lister *lister, size_t loop, enum uc_key key, uint64_t value,
+                               double odds) {
+  struct uc_move move = {.novelty = {loop, key, value},
+                         .promise = odds * share_within(lister, loop)};
+  uc_edit_recipe(&move.recipe, move.novelty);
+  UC_APPEND(lister->moves, move);
+  return &lister->moves.at[lister->moves.count - 1].recipe;
+}
+
+/* `options` ends with odds of 0. */
+static void offer_each(struct lister *lister, size_t loop, enum uc_key key,
+                       const struct option *options) {
+  uint64_t trips = key == UC_COUNT ? verdict_of(lister, loop)->trips : 0;
+  for (; options->odds; options++)
+    if (!trips || options->value < trips)
+      offer(lister, loop, key, options->value, options->odds);
+}
+
+static void set_throughout(const struct lister *lister, struct uc_recipe *recipe, size_t loop,
+                           enum uc_key key, uint64_t value) {
+  for (size_t i = loop, end = end_of(lister, loop); i < end; i++)
+    uc_edit_recipe(recipe, (struct uc_edit){i, key, value});
+}
+
+static struct uc_recipe *offer_throughout(struct lister *lister, size_t loop, enum uc_key key,
+                                          uint64_t value, double odds) {
+  struct uc_recipe *recipe = offer(lister, loop, key, value, odds);
+  set_throughout(lister, recipe, loop, key, value);
+  return recipe;
+}
+
+static void offer_earlier_rules(struct lister *lister, size_t nest) {
+  struct uc_recipe recipe = {0};
+  for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
+    UC_EACH(edit, lister->tuner->loops.at[i].earlier) {
+      uc_edit_recipe(&recipe, (struct uc_edit){i, edit->key, edit->value});
+    }
+  }
+  if (recipe.count)
+    UC_APPEND(lister->moves, (struct uc_move){recipe, recipe.at[0], 10});
+}
+
+/* Under -fno-unroll-loops or unroll = "off", the heuristic needs leave to unroll as well. */
+static struct uc_recipe *offer_heuristic(struct lister *lister, size_t nest, double odds) {
+  struct uc_recipe *recipe = offer_throughout(lister, nest, UC_HEURISTIC, true, odds);
+  for (size_t i = nest, end = end_of(lister, nest); i < end; i++)
+    if (!strcmp(verdict_of(lister, i)->limit, uc_schema[UC_UNROLL].name))
+      uc_edit_recipe(recipe, (struct uc_edit){i, UC_UNROLL, UC_UNROLL_AUTO});
+  return recipe;
+}
+
+static void offer_judgements(struct lister *lister, size_t nest) {
+  bool is_idle = false, has_acted = false, has_constant_trips = false;
+  for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
+    const struct uc_verdict *verdict = verdict_of(lister, i);
+    is_idle |= !lister->tuner->loops.at[i].has_heuristic || !strcmp(verdict->reason, "level") ||
+               !strcmp(verdict->reason, "forbidden");
+    has_acted |= is_by(verdict, "heuristic");
+    has_constant_trips |= !is_gone(verdict) && (verdict->trips || is_vectorized(verdict));
+  }
+  if (is_idle)
+    offer_heuristic(lister, nest, lister->from_best ? 0.3 : 1.2);
+  if (has_acted)
+    offer_throughout(lister, nest, UC_HEURISTIC, false, lister->from_best ? 0.1 : 0.45);
+  if (has_constant_trips) {
+    struct uc_recipe *recipe = offer_heuristic(lister, nest, 0.5);
+    set_throughout(lister, recipe, nest, UC_MIN_SAVINGS_PERCENT, 0);
+    set_throughout(lister, recipe, nest, UC_MAX_SIZE, LOOSE_MAX_SIZE);
+  }
+}
+
+/* A remedy reads "max_size = 5210". Those for LLVM's thresholds only lead to factors that are tried
+ * anyway. */
+static void offer_remedy(struct lister *lister, size_t loop) {
+  const char *remedy = verdict_of(lister, loop)->remedy, *word = remedy + strcspn(remedy, " ");
+  enum uc_key key = uc_find_key(uc_text_of("%.*s", (int)(word - remedy), remedy).at);
+  word += strspn(word, " =\"");
+  uint64_t value;
+  if (key != UC_KEY_COUNT && key != UC_THRESHOLD && key != UC_PARTIAL_THRESHOLD &&
+      key != UC_MAX_COPIES && key != UC_OVERRIDE_PRAGMAS &&
+      uc_parse_value(key, uc_text_of("%.*s", (int)strcspn(word, "\""), word).at, &value))
+    offer(lister, loop, key, value,
+          key == UC_MAX_SIZE || key == UC_MIN_SAVINGS_PERCENT ? 0.9 : 0.3);
+}
+
+/* How many bodies a complete unroll of the loop and those inside it makes; 0 if it cannot be done.
+ * The record of a vectorized loop may lack its trip count. */
+static uint64_t copies_within(const struct lister *lister, size_t loop) {
+  const struct uc_verdict *verdict = verdict_of(lister, loop);
+  uint64_t trips = verdict->trips ? verdict->trips : verdict->max_trips, inner = 0;
+  if (!trips && (is_gone(verdict) || is_vectorized(verdict)))
+    trips = 1;
+  for (size_t i = loop + 1, end = end_of(lister, loop); i < end; i = end_of(lister, i)) {
+    uint64_t copies = copies_within(lister, i);
+    if (!copies)
+      return 0;
+    inner += copies;
+  }
+  return trips > MOST_COPIES || trips * inner > MOST_COPIES ? 0 : trips * (inner ? inner : 1);
+}
+
+static void offer_complete_unroll(struct lister *lister, size_t loop) {
+  const struct uc_verdict *verdict = verdict_of(lister, loop);
+  uint64_t copies = copies_within(lister, loop);
+  if (!copies || verdict->outcome == UC_OUTCOME_COMPLETE)
+    return;
+  double odds = verdict->table_loads                                          ? 0.95
+                : !verdict->trips && !verdict->max_trips && !is_gone(verdict) ? 0.4
+                : copies > MOST_COPIES / 4                                    ? 0.3
+                                                                              : 0.8;
+  offer_throughout(lister, loop, UC_UNROLL, UC_UNROLL_FULL, odds);
+}
+
+static void offer_factors(struct lister *lister, size_t loop) {
+  static const struct option counts[] = {{4, 0.65}, {2, 0.5}, {8, 0.5}, {16, 0.25}, {3, 0.1}, {0}};
+  static const struct option rare_counts[] = {{2, 0.15}, {4, 0.1}, {0}};
+  static const struct option vector_interleaves[] = {{4, 0.6}, {1, 0.5}, {2, 0.45}, {8, 0.4}, {0}};
+  static const struct option scalar_interleaves[] = {{2, 0.25}, {4, 0.2}, {0}};
+  const struct uc_verdict *verdict = verdict_of(lister, loop);
+  bool is_inner = is_innermost(lister, loop);
+  if (verdict->outcome != UC_OUTCOME_KEPT)
+    offer(lister, loop, UC_UNROLL, UC_UNROLL_OFF, is_inner ? 0.45 : 0.3);
+  if (is_vectorized(verdict))
+    offer(lister, loop, UC_VECTORIZE, false, 0.42);
+  if (is_gone(verdict) || !is_inner) {
+    offer_each(lister, loop, UC_COUNT, rare_counts);
+  } else if (is_vectorized(verdict)) {
+    offer_each(lister, loop, UC_INTERLEAVE, vector_interleaves);
+  } else {
+    offer_each(lister, loop, UC_COUNT, counts);
+    offer_each(lister, loop, UC_INTERLEAVE, scalar_interleaves);
+  }
+}
+
+/* Whether an analysis remark in the nest suggests the key. */
+static bool is_hinted(const struct lister *lister, size_t nest, enum uc_key key) {
+  struct uc_text setting = uc_text_of("%s = ", uc_schema[key].name);
+  for (size_t i = nest, end = end_of(lister, nest); i < end; i++)
+    for (const struct uc_note *note = lister->tuner->loops.at[i].source->notes; note;
+         note = note->next)
+      if (strstr(note->message, setting.at))
+        return true;
+  return false;
+}
+
+static bool is_jammable(const struct lister *lister, size_t loop) {
+  return end_of(lister, loop) > loop + 1 && !is_innermost(lister, loop) &&
+         is_innermost(lister, loop + 1) && end_of(lister, loop + 1) == end_of(lister, loop);
+}
+
+static void offer_nest_keys(struct lister *lister, size_t nest) {
+  static const uint64_t tile_sizes[] = {64, 16};
+  if (!is_innermost(lister, nest)) {
+    bool suits_polly = is_hinted(lister, nest, UC_POLLY);
+    offer(lister, nest, UC_POLLY, true, suits_polly ? 1.1 : 0.55);
+    offer(lister, nest, UC_INTERCHANGE, true, is_hinted(lister, nest, UC_INTERCHANGE) ? 1 : 0.35);
+    for (size_t i = 0; i < sizeof tile_sizes / sizeof *tile_sizes; i++) {
+      uint64_t sizes = 0;
+      for (unsigned level = 0; level < 3; level++)
+        uc_set_number(UC_TILE, &sizes, level, tile_sizes[i]);
+      offer(lister, nest, UC_TILE, sizes, suits_polly ? 0.5 : 0.15);
+    }
+  }
+  for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
+    if (share_within(lister, i) < least_share || is_gone(verdict_of(lister, i)))
+      continue;
+    if (is_jammable(lister, i))
+      offer_each(lister, i, UC_UNROLL_AND_JAM, (struct option[]){{4, 0.4}, {2, 0.2}, {0}});
+    if (is_innermost(lister, i) && !is_vectorized(verdict_of(lister, i)))
+      offer(lister, i, UC_DISTRIBUTE, true, is_hinted(lister, i, UC_DISTRIBUTE) ? 1 : 0.12);
+  }
+}
+
+static bool are_neighbours(const struct uc_tuner *tuner, size_t first, size_t second) {
+  if (second == tuner->loops.count)
+    return false;
+  const struct uc_known_loop *a = &tuner->loops.at[first], *b = &tuner->loops.at[second];
+  return a->group == b->group && !strcmp(a->source->function, b->source->function) &&
+         (a->parent == first ? b->parent == second : a->parent == b->parent);
+}
+
+static void offer_fusion(struct lister *lister, size_t loop) {
+  size_t next = end_of(lister, loop);
+  if (are_neighbours(lister->tuner, loop, next) && share_within(lister, next) >= least_share &&
+      !is_gone(verdict_of(lister, loop)) && !is_gone(verdict_of(lister, next)))
+    uc_edit_recipe(offer(lister, loop, UC_FUSE, true, is_hinted(lister, loop, UC_FUSE) ? 1 : 0.2),
+                   (struct uc_edit){next, UC_FUSE, true});
+}
+
+struct uc_moves uc_list_moves(const struct uc_tuner *tuner, size_t nest, bool from_best) {
+  struct lister lister = {tuner, from_best, {0}};
+  if (!from_best)
+    offer_earlier_rules(&lister, nest);
+  if (share_within(&lister, nest) < least_share)
+    return lister.moves;
+  offer_judgements(&lister, nest);
+  offer_nest_keys(&lister, nest);
+  for (size_t i = nest, end = end_of(&lister, nest); i < end; i++) {
+    const struct uc_verdict *verdict = verdict_of(&lister, i);
+    /* A pragma would beat the rule. */
+    if (share_within(&lister, i) < least_share || is_by(verdict, "pragma") ||
+        !strcmp(verdict->reason, "pragma"))
+      continue;
+    offer_remedy(&lister, i);
+    offer_complete_unroll(&lister, i);
+    offer_factors(&lister, i);
+    offer_fusion(&lister, i);
+  }
+  return lister.moves;
+}
+
+void uc_free_moves(struct uc_moves *moves) {
+  UC_EACH(move, *moves) { free(move->recipe.at); }
+  free(moves->at);
+}

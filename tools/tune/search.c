@@ -1,0 +1,184 @@
+/* Each build has one candidate for every group, and the best recipes of the groups that have none.
+ * When such a build fails, its candidates are tried in halves until the culprit is alone. */
+#include "tools/tune/search.h"
+#include "tools/tune/build.h"
+#include "tools/tune/candidates.h"
+#include "tools/tune/duel.h"
+#include "tools/tune/state.h"
+
+/* A build is of no use without time for these runs. */
+enum { FEWEST_RUNS = 4 };
+
+static double best_speedup(const struct uc_group *group) {
+  const struct uc_trial *best = uc_best_trial(group);
+  return best ? best->speedup : 1;
+}
+
+static void announce(const struct uc_tuner *tuner, const struct uc_trial *trial) {
+  char *text = uc_describe_recipe(tuner, &trial->recipe);
+  if (trial->result == UC_BETTER)
+    uc_progress(tuner, "  %.2fx: %s", trial->speedup, text);
+  else if (trial->result == UC_DROPPED)
+    uc_progress(tuner, "  dropped, as %s: %s", trial->cause, text);
+  free(text);
+}
+
+static void record(struct uc_tuner *tuner, size_t group, struct uc_trial trial,
+                   enum uc_result result) {
+  trial.result = result;
+  UC_APPEND(tuner->groups[group].trials, trial);
+  if (result == UC_BETTER)
+    tuner->confirmation = (struct uc_confirmation){0};
+  announce(tuner, &trial);
+}
+
+static void crown(struct uc_tuner *tuner, size_t group, struct uc_variant *variant) {
+  struct uc_variant *old = tuner->groups[group].champion;
+  tuner->groups[group].champion = variant;
+  uc_release_variant(tuner, old);
+}
+
+/* For a champion that fails on a later run, or beside the others. */
+static void dethrone(struct uc_tuner *tuner, size_t group, const char *cause) {
+  struct uc_trial *best = uc_best_trial(&tuner->groups[group]);
+  UC_EACH(trial, tuner->groups[group].trials) {
+    if (trial->result == UC_BETTER)
+      trial->result = trial == best ? UC_DROPPED : UC_NO_BETTER;
+  }
+  best->cause = cause;
+  announce(tuner, best);
+  tuner->confirmation = (struct uc_confirmation){0};
+  crown(tuner, group, tuner->baseline);
+}
+
+static bool is_known_code(const struct uc_tuner *tuner, size_t group, uint64_t fingerprint) {
+  UC_EACH(trial, tuner->groups[group].trials) {
+    if (trial->fingerprint == fingerprint && trial->result != UC_DROPPED)
+      return true;
+  }
+  return fingerprint == tuner->baseline->groups[group].fingerprint;
+}
+
+/* Settles the candidates that need no run, and returns the others. */
+static uc_group_set screen(struct uc_tuner *tuner, const struct uc_variant *variant,
+                           struct uc_trial *candidates, uc_group_set groups) {
+  uc_group_set open = 0;
+  UC_EACH_GROUP(group, groups) {
+    struct uc_trial *trial = &candidates[group];
+    trial->fingerprint = variant->groups[group].fingerprint;
+    trial->growth = variant->groups[group].size - tuner->baseline->groups[group].size;
+    if (is_known_code(tuner, group, trial->fingerprint))
+      record(tuner, group, *trial, UC_SAME_CODE);
+    else if ((double)trial->growth > uc_allowed_growth(tuner))
+      record(tuner, group, *trial, UC_TOO_LARGE);
+    else
+      open |= uc_only(group);
+  }
+  return open;
+}
+
+static void settle(struct uc_tuner *tuner, struct uc_variant *variant, struct uc_trial *candidates,
+                   const struct uc_duel *duel) {
+  UC_EACH_GROUP(group, duel->won | duel->lost) {
+    bool has_won = duel->won & uc_only(group);
+    candidates[group].speedup = best_speedup(&tuner->groups[group]) * duel->speedups[group];
+    record(tuner, group, candidates[group], has_won ? UC_BETTER : UC_NO_BETTER);
+    if (has_won)
+      crown(tuner, group, variant);
+  }
+  if (duel->won)
+    uc_adopt_verdicts(tuner, duel->won);
+}
+
+/* Returns the groups that are left without an answer. Where the variant is at fault, `*failure`
+ * says how. */
+static uc_group_set measure(struct uc_tuner *tuner, struct uc_variant *variant,
+                            struct uc_trial *candidates, uc_group_set groups,
+                            const char **failure) {
+  groups = screen(tuner, variant, candidates, groups);
+  struct uc_duel duel = uc_duel(tuner, variant, groups);
+  if (duel.failure && duel.culprit == variant) {
+    *failure = duel.failure;
+    return groups;
+  }
+  if (duel.failure) {
+    uc_group_set fallen = 0;
+    for (size_t i = 0; i < tuner->group_count; i++)
+      fallen |= tuner->groups[i].champion == duel.culprit ? uc_only(i) : 0;
+    UC_EACH_GROUP(group, fallen) { dethrone(tuner, group, duel.failure); }
+    return 0;
+  }
+  settle(tuner, variant, candidates, &duel);
+  return groups & ~(duel.won | duel.lost);
+}
+
+static uc_group_set first_half(uc_group_set groups) {
+  uc_group_set rest = groups;
+  for (int count = __builtin_popcount(groups) / 2; count; count--)
+    rest &= rest - 1;
+  return groups & ~rest;
+}
+
+/* Returns false once the stage is over. */
+static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates,
+                           uc_group_set groups) {
+  if (!uc_can_build(tuner, FEWEST_RUNS))
+    return false;
+  int count = __builtin_popcount(groups);
+  uc_progress(tuner, "build %u: %d candidate%s", tuner->builds + 1, count, count > 1 ? "s" : "");
+  struct uc_recipe recipe = uc_best_recipes(tuner, uc_all_groups(tuner) & ~groups);
+  UC_EACH_GROUP(group, groups) { uc_extend_recipe(&recipe, &candidates[group].recipe); }
+  const char *failure;
+  struct uc_variant *variant = uc_build(tuner, &recipe, &failure);
+  free(recipe.at);
+  uc_group_set open = variant ? measure(tuner, variant, candidates, groups, &failure) : groups;
+  uc_release_variant(tuner, variant);
+  uc_group_set half = first_half(open);
+  if (failure && !half) {
+    size_t group = (size_t)__builtin_ctz(open);
+    candidates[group].cause = failure;
+    record(tuner, group, candidates[group], UC_DROPPED);
+  }
+  uc_save_state(tuner);
+  if (failure && half)
+    return try_candidates(tuner, candidates, half) &&
+           try_candidates(tuner, candidates, open & ~half);
+  return failure || !open;
+}
+
+/* An earlier run's variants are gone, so its best recipes are built again to serve as champions. */
+static bool rebuild_champions(struct uc_tuner *tuner, uc_group_set groups) {
+  if (!groups)
+    return true;
+  if (!uc_can_build(tuner, FEWEST_RUNS))
+    return false;
+  uc_progress(tuner, "build %u: the best recipes so far", tuner->builds + 1);
+  struct uc_recipe recipe = uc_best_recipes(tuner, groups);
+  const char *failure;
+  struct uc_variant *variant = uc_build(tuner, &recipe, &failure);
+  free(recipe.at);
+  uc_group_set half = first_half(groups);
+  if (variant) {
+    UC_EACH_GROUP(group, groups) { crown(tuner, group, variant); }
+    uc_adopt_verdicts(tuner, groups);
+  } else if (failure && half) {
+    return rebuild_champions(tuner, half) && rebuild_champions(tuner, groups & ~half);
+  } else if (failure) {
+    dethrone(tuner, (size_t)__builtin_ctz(groups), failure);
+  }
+  return variant || failure;
+}
+
+void uc_search(struct uc_tuner *tuner) {
+  if (tuner->is_exhausted || !rebuild_champions(tuner, uc_improved_groups(tuner)))
+    return;
+  struct uc_trial candidates[UC_MOST_GROUPS];
+  uc_group_set groups;
+  do {
+    groups = 0;
+    for (size_t i = 0; i < tuner->group_count; i++)
+      groups |= uc_next_candidate(tuner, i, &candidates[i]) ? uc_only(i) : 0;
+  } while (groups && try_candidates(tuner, candidates, groups));
+  tuner->is_exhausted = !groups;
+  uc_save_state(tuner);
+}

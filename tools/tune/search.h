@@ -1,0 +1,9 @@
+/* Tries candidates until the present stage ends or none is left. */
+#ifndef UCLANG_TOOLS_TUNE_SEARCH_H
+#define UCLANG_TOOLS_TUNE_SEARCH_H
+
+#include "tools/tune/tuner.h"
+
+void uc_search(struct uc_tuner *tuner);
+
+#endif
