@@ -9,6 +9,7 @@ enum uc_doubt {
   UC_NO_DOUBT,
   UC_DOUBT_WIDTH,  /* Another vector width, or none, may be better. */
   UC_DOUBT_SHORT,  /* It runs at most `span` times. */
+  UC_DOUBT_TAIL,   /* Likewise, which LLVM does not see: its vector code could hardly ever run. */
   UC_DOUBT_PERIOD, /* It indexes a table or local array in a cycle of `span` iterations. */
 };
 

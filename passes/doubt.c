@@ -110,11 +110,11 @@ static enum uc_doubt doubt_of(struct uc_function *function, struct uc_candidate 
   if (uc_has_vector_hints(loop) || !is_simple(function, candidate))
     return UC_NO_DOUBT;
   struct uc_body body = uc_survey(function, loop);
-  if (!trips->exact && body.stores) {
-    bool is_short = trips->max && trips->max <= SHORT;
-    candidate->span = is_short ? trips->max : tail_bound(function, loop);
-    if (is_short ? trips->max >= FEWEST_VECTOR_TRIPS : candidate->span)
-      return UC_DOUBT_SHORT;
+  if (!trips->exact && (candidate->span = tail_bound(function, loop)))
+    return UC_DOUBT_TAIL;
+  if (!trips->exact && body.stores && trips->max >= FEWEST_VECTOR_TRIPS && trips->max <= SHORT) {
+    candidate->span = trips->max;
+    return UC_DOUBT_SHORT;
   }
   if (!uc_looks_vectorizable(function, candidate))
     return UC_NO_DOUBT;

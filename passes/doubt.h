@@ -5,7 +5,7 @@
 
 #include "passes/candidate.h"
 
-/* Sets `doubt`, and for UC_DOUBT_PERIOD and UC_DOUBT_SHORT also `span`. */
+/* Sets `doubt`, and the `span` that goes with it. */
 void uc_find_doubt(struct uc_function *function, struct uc_candidate *candidate);
 
 /* Whether the loop could be vectorized if it had no inner loops, as far as a glance can tell. */

@@ -143,11 +143,10 @@ static struct uc_result try_unrolling(struct uc_contest *contest, const struct u
 }
 
 /* A vector loop, and the tests that lead to it, can cost more than all the iterations. */
-static void try_scalar(struct uc_contest *contest, struct uc_loop *loop) {
-  const struct uc_plan *plan = uc_extend(contest->pool, NULL, loop, UC_HINT_WIDTH, 1);
-  plan = uc_extend(contest->pool, plan, loop, UC_LLVM_INTERLEAVE, 1);
-  struct uc_result rolled = uc_try(contest, uc_extend(contest->pool, plan, loop, UC_HINT_HELD, 1));
-  uc_enter(contest, &rolled);
+static const struct uc_plan *keep_scalar(struct uc_pool *pool, struct uc_loop *loop) {
+  const struct uc_plan *plan = uc_extend(pool, NULL, loop, UC_HINT_WIDTH, 1);
+  plan = uc_extend(pool, plan, loop, UC_LLVM_INTERLEAVE, 1);
+  return uc_extend(pool, plan, loop, UC_HINT_HELD, 1);
 }
 
 static void try_period(struct uc_contest *contest, const struct uc_candidate *candidate) {
@@ -170,8 +169,10 @@ static void try_rolled(struct uc_contest *contest, const struct uc_candidate *ne
     try_period(contest, nest);
   else if (nest->doubt != UC_DOUBT_SHORT)
     vary_vectorizing(contest, nest, contest->clangs);
-  else if (contest->clangs.code->vectorized_loops)
-    try_scalar(contest, nest->loop);
+  else if (contest->clangs.code->vectorized_loops) {
+    struct uc_result result = uc_try(contest, keep_scalar(contest->pool, nest->loop));
+    uc_enter(contest, &result);
+  }
 }
 
 /* Several loops unrolled together may hide one that does not pay its way. */
@@ -240,6 +241,8 @@ static void note_result(struct uc_candidate *candidate, enum uc_reason reason,
 
 struct uc_result uc_search(struct uc_function *function, struct uc_candidate *nest,
                            struct uc_pool *pool) {
+  if (nest->doubt == UC_DOUBT_TAIL && !nest->is_wanted)
+    return (struct uc_result){.plan = keep_scalar(pool, nest->loop)};
   const struct uc_candidate *subject = first_wanted(nest) ? first_wanted(nest) : nest;
   struct uc_contest contest = contest_for(function, nest, subject->aim, pool);
   contest.site = &subject->site;

@@ -60,7 +60,7 @@ static void drop_minor(struct uc_candidate *first, double runs, double least, bo
   for (struct uc_candidate *each = first; each; each = each->sibling) {
     const struct uc_estimate *estimate = &each->decision.estimate;
     bool is_minor = each->work * runs < least && each->aim == UC_AIM_BALANCE && !each->is_hot;
-    if (is_minor)
+    if (is_minor && each->doubt != UC_DOUBT_TAIL)
       each->doubt = UC_NO_DOUBT;
     if (is_minor && each->is_wanted && !each->is_forced && estimate->after > estimate->rolled) {
       each->is_wanted = each->decision.has_remedy = false;

@@ -4,7 +4,6 @@
 #include "passes/llvm/extract.h"
 #include "passes/locals.h"
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -49,14 +48,7 @@ private:
                             GlobalValue::ExternalLinkage, "", *result.module);
   }
 
-  // The vectorizer bets that an unknown stride is 1, and tests that at run time. Code that spells
-// out a stride seldom passes 1, so in a trial the bet is lost.
-Value *input(Type *type, AttributeSet attributes = {}) {
-if (type->isIntegerTy() && type->getIntegerBitWidth() >= 32 && !attributes.hasAttribute(Attribute::Range)) {
-AttrBuilder notOne(context, attributes);
-notOne.addRangeAttr(ConstantRange(APInt(type->getIntegerBitWidth(), 1)).inverse());
-attributes = AttributeSet::get(context, notOne);
-}
+  Value *input(Type *type, AttributeSet attributes = {}) {
     inputAttributes.push_back(attributes);
     return inputs.emplace_back(std::make_unique<Argument>(type)).get();
   }
@@ -111,7 +103,8 @@ attributes = AttributeSet::get(context, notOne);
       return global;
     }
     if (facts.size && !facts.used_outside)
-      return entry.Insert(new AllocaInst(local.getAllocatedType(), local.getAddressSpace(), local.getArraySize(), local.getAlign()));
+      return entry.Insert(new AllocaInst(local.getAllocatedType(), local.getAddressSpace(),
+                                         local.getArraySize(), local.getAlign()));
     return facts.size ? privateBuffer(facts.size, local.getAlign()) : input(local.getType());
   }
 
@@ -129,8 +122,8 @@ attributes = AttributeSet::get(context, notOne);
     if (depth < sliceDepth &&
         isa<GetElementPtrInst, CastInst, BinaryOperator, MinMaxIntrinsic>(value)) {
       Instruction *copy = bareCopy(*cast<Instruction>(value));
-for (Use &operand : cast<Instruction>(value)->operands())
- copy->setOperand(operand.getOperandNo(), map(operand, depth + 1));
+      for (Use &operand : cast<Instruction>(value)->operands())
+        copy->setOperand(operand.getOperandNo(), map(operand, depth + 1));
       return entry.Insert(copy);
     }
     if (value->getType()->isPointerTy())
@@ -155,7 +148,7 @@ for (Use &operand : cast<Instruction>(value)->operands())
   // Debug information is left behind, so that -g and remarks cannot sway a trial.
   Instruction *bareCopy(Instruction &original) {
     Instruction *copy = original.clone();
- copy->dropAllReferences(); // The original's operands must not gain users.
+    copy->dropAllReferences(); // The original's operands must not gain users.
     copy->setDebugLoc({});
     copy->setMetadata(LLVMContext::MD_DIAssignID, nullptr);
     copy->setMetadata("heapallocsite", nullptr);
@@ -218,9 +211,11 @@ for (Use &operand : cast<Instruction>(value)->operands())
     if (auto *phi = dyn_cast<PHINode>(&original))
       return connectPhi(*phi, *cast<PHINode>(copy));
     for (Use &operand : original.operands()) {
-auto *block = dyn_cast<BasicBlock>(operand);
-copy->setOperand(operand.getOperandNo(), block && !nest.contains(block) ? exitFrom(original.getParent()) : map(operand));
-}
+      auto *block = dyn_cast<BasicBlock>(operand);
+      copy->setOperand(operand.getOperandNo(), block && !nest.contains(block)
+                                                   ? exitFrom(original.getParent())
+                                                   : map(operand));
+    }
     if (copy->isLifetimeStartOrEnd() && !isa<AllocaInst>(cast<CallInst>(copy)->args().end()[-1]))
       copy->eraseFromParent();
   }

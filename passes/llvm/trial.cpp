@@ -4,13 +4,12 @@
 #include "passes/llvm/extract.h"
 #include "passes/llvm/listing.h"
 #include "passes/llvm/passes.h"
+#include "passes/llvm/weights.h"
 #include "passes/stages.h"
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
@@ -62,34 +61,6 @@ TargetMachine *machineFor(Session &session, const Module &module) {
   return session.trialMachine.get();
 }
 
-void weighExit(Loop &loop, BasicBlock *exiting, unsigned stays) {
-  auto *branch = dyn_cast<BranchInst>(exiting->getTerminator());
-  if (!branch)
-    return;
-  bool staysFirst = loop.contains(branch->getSuccessor(0));
-  setBranchWeights(*branch, {staysFirst ? stays : 1, staysFirst ? 1 : stays}, false);
-}
-
-// The code generator learns trip counts from branch weights alone. Early exits get weights too, or
-// it would take them for rare in a loop and for even bets in the unrolled code.
-void weigh(Loop &loop, unsigned trips) {
-  constexpr uint64_t runsPerEarlyExit = 8;
-  SmallVector<BasicBlock *> exiting;
-  loop.getExitingBlocks(exiting);
-  if (!trips || exiting.empty())
-    return;
-  BasicBlock *usual = is_contained(exiting, loop.getLoopLatch()) ? loop.getLoopLatch() : exiting[0];
-  for (BasicBlock *block : exiting)
-    weighExit(loop, block,
-              block == usual ? trips - 1 : std::min<uint64_t>(runsPerEarlyExit * trips, INT32_MAX));
-}
-
-void weighConstantLoops(uc_function *function) {
-  FunctionContext &in = context(function);
-  for (Loop *loop : in.loops().getLoopsInPreorder())
-    weigh(*loop, exactTrips(*loop, in.evolution()).exact);
-}
-
 void setMarks(const uc_trial &trial, Function &function, ArrayRef<uc_mark> marks) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
@@ -99,7 +70,7 @@ void setMarks(const uc_trial &trial, Function &function, ArrayRef<uc_mark> marks
     if (StringRef(mark.name) != UC_HINT_ASSUMED_TRIPS)
       uc_set_hint(wrap(loop), mark.name, mark.value);
     else if (!getLoopEstimatedTripCount(loop))
-      weigh(*loop, mark.value);
+      weighExits(*loop, mark.value);
   }
 }
 
@@ -140,7 +111,7 @@ void optimize(const Session &real, TargetMachine &machine, Module &module, uc_po
   }
   passes.addPass(
       builder.buildModuleOptimizationPipeline(real.optimization, ThinOrFullLTOPhase::None));
-  passes.addPass(createModuleToFunctionPassAdaptor(StagePass(*session, weighConstantLoops)));
+  passes.addPass(createModuleToFunctionPassAdaptor(StagePass(*session, weighBranches, true)));
   passes.run(module, modules);
 }
 
