@@ -80,6 +80,8 @@ bool uc_reads_memory(LLVMValueRef instruction);
 bool uc_has_effects(LLVMValueRef instruction);
 /* Whether it is a call that stays a call, unlike most intrinsics. */
 bool uc_is_real_call(struct uc_function *function, LLVMValueRef instruction);
+/* Whether it calls a function that the compiler can evaluate itself, such as exp. */
+bool uc_is_foldable_call(LLVMValueRef instruction);
 /* Whether it only informs the optimizer, like a lifetime marker or an assumption. */
 bool uc_is_marker(LLVMValueRef instruction);
 bool uc_is_induction(struct uc_function *function, LLVMValueRef value);
@@ -96,7 +98,8 @@ unsigned uc_register_count(struct uc_function *function, bool vector);
 enum { UC_STAND_INS = 8 };
 LLVMValueRef uc_stand_in(struct uc_function *function, LLVMTypeRef type, unsigned index);
 /* What the instruction simplifies to with these operands, or NULL. */
-LLVMValueRef uc_simplify(LLVMValueRef instruction, LLVMValueRef *operands, unsigned count);
+LLVMValueRef uc_simplify(struct uc_function *function, LLVMValueRef instruction,
+                         LLVMValueRef *operands, unsigned count);
 LLVMBasicBlockRef uc_switch_target(LLVMValueRef instruction, LLVMValueRef value);
 /* The value at `offset` in a constant. NULL if it is out of bounds or cannot be read as `type`. */
 LLVMValueRef uc_read_constant(struct uc_function *function, LLVMValueRef contents, int64_t offset,
@@ -170,7 +173,8 @@ struct uc_mark {
   unsigned value;
 };
 
-/* A scratch copy of a loop nest, apart from the module. NULL if the nest cannot stand alone. */
+/* A scratch copy of a loop nest, or for NULL of the whole function. NULL if that cannot stand
+ * alone. */
 struct uc_trial *uc_trial_new(struct uc_function *function, struct uc_loop *nest);
 void uc_trial_free(struct uc_trial *trial);
 /* Compiles a marked copy from `point` on, down to machine code. NULL if that fails, or with

@@ -135,7 +135,9 @@ static bool saves_enough(struct uc_function *function, struct uc_candidate *cand
   /* Under a small bound, constant shifts and offsets and a test for each exit gain more than shows.
    */
   bool has_new_bound = candidate->decision.is_bound && estimate->iterations > LLVM_UPPER_BOUND;
-  if (savings >= needed || ((savings || has_new_bound) && estimate->after < threshold))
+  bool saves_calls = estimate->folded_calls && !uc_is_set(settings, UC_MIN_SAVINGS_PERCENT);
+  if (savings >= needed || saves_calls ||
+      ((savings || has_new_bound) && estimate->after < threshold))
     return true;
   struct uc_decision *decision = &candidate->decision;
   bool fitted = decision->reason == UC_NO_REASON;
@@ -166,7 +168,8 @@ static bool is_wanted(struct uc_function *function, struct uc_candidate *candida
     return false;
   }
   /* Next to what its calls take, nothing that unrolling saves would show. */
-  if (estimate->calls * CALL_SIZE > CALL_DOMINANCE * (estimate->before - estimate->after) &&
+  if (estimate->calls * CALL_SIZE > CALL_DOMINANCE * (estimate->before - estimate->after +
+                                                      estimate->folded_calls * CALL_SIZE) &&
       estimate->after > estimate->rolled && candidate->aim != UC_AIM_SPEED) {
     decision->reason = UC_WHY_CALLS;
     return false;

@@ -4,10 +4,13 @@
 #include "passes/cost.h"
 #include "passes/hints.h"
 #include "passes/remark.h"
+#include <math.h>
 
 enum {
   /* Code of this many more bytes must be twice as fast to be worth it. */
   BYTES_PER_DOUBLING = 40000,
+  /* Code that has grown by this much has little left in common with what it was. */
+  WHOLLY_NEW_BYTES = 1500,
   /* Machine code that the trials of one nest may generate. */
   BUDGET_BYTES = 150000,
   /* For a loop of unknown length: enough to fill any vector loop a few times, with a remainder. */
@@ -17,6 +20,8 @@ enum {
 /* The model is not trusted to see smaller differences than these. */
 static const double CLEAR_GAIN = 1.10;
 static const double TIE = 1.03;
+/* And it errs by up to this much more, the less two pieces of code have in common. */
+static const double MODEL_ERROR = 0.18;
 
 const struct uc_plan *uc_extend(struct uc_pool *pool, const struct uc_plan *plan,
                                 struct uc_loop *loop, const char *hint, unsigned value) {
@@ -40,11 +45,12 @@ static double merit_of(const struct uc_contest *contest, const struct uc_result 
   if (!result->plan)
     return 1;
   if (contest->aim == UC_AIM_SIZE)
-    return (double)(contest->clangs.code->bytes + contest->hidden_bytes) / result->code->bytes;
+    return (double)contest->clangs.code->bytes / result->code->bytes;
   double growth = (double)result->growth / BYTES_PER_DOUBLING / contest->prominence;
   if (contest->aim == UC_AIM_SPEED)
     return result->speedup;
-  return growth > 0 ? result->speedup / (1 + growth)
+  double doubt = MODEL_ERROR * fmin(1, (double)result->growth / WHOLLY_NEW_BYTES);
+  return growth > 0 ? result->speedup / (1 + fmax(growth, doubt))
                     : result->speedup * (1 - growth * contest->prominence);
 }
 
@@ -110,7 +116,8 @@ bool uc_begin_contest(struct uc_contest *contest) {
   if (!contest->trial)
     return false;
   uc_each_loop(contest->function, contest->nest, assume_trips, contest);
-  assume_trips(contest->function, contest->nest, contest);
+  if (contest->nest)
+    assume_trips(contest->function, contest->nest, contest);
   contest->best = contest->clangs = uc_try(contest, NULL);
   if (!contest->clangs.code)
     uc_end_contest(contest);

@@ -28,13 +28,12 @@ enum uc_aim {
 
 struct uc_contest {
   struct uc_function *function;
-  struct uc_loop *nest;
+  struct uc_loop *nest;       /* NULL for the whole function. */
   const struct uc_site *site; /* Where the candidates are reported, or NULL. */
   enum uc_point point;
   enum uc_aim aim;
-  double prominence;   /* Up to 1. Growth weighs more where the nest matters less. */
-  bool needs_vectors;  /* There is nothing to improve unless clang's choice is vectorized. */
-  size_t hidden_bytes; /* What any plan saves outside the nest. */
+  double prominence;  /* Up to 1. Growth weighs more where the nest matters less. */
+  bool needs_vectors; /* There is nothing to improve unless clang's choice is vectorized. */
   struct uc_pool *pool;
   const struct uc_plan *given; /* Marks that every trial gets. */
 

@@ -80,7 +80,7 @@ static struct uc_node *fold_address_test(struct uc_graph *graph, LLVMValueRef in
   LLVMTypeRef type = LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)));
   LLVMValueRef offsets[] = {LLVMConstInt(type, bias + operands[0]->offset, false),
                             LLVMConstInt(type, bias + operands[1]->offset, false)};
-  return uc_given(graph, uc_simplify(instruction, offsets, 2));
+  return uc_given(graph, uc_simplify(graph->function, instruction, offsets, 2));
 }
 
 /* LLVM sees each unknown operand as an argument of no function in particular. The instruction's own
@@ -100,7 +100,7 @@ static struct uc_node *simplify(struct uc_graph *graph, LLVMValueRef instruction
     values[i] = operands[i]->constant ? operands[i]->constant
                                       : uc_stand_in(graph->function, LLVMTypeOf(original), first);
   }
-  LLVMValueRef result = has_news ? uc_simplify(instruction, values, count) : NULL;
+  LLVMValueRef result = has_news ? uc_simplify(graph->function, instruction, values, count) : NULL;
   if (!result || LLVMIsAConstant(result))
     return result ? uc_given(graph, result) : NULL;
   for (unsigned i = 0; i < count; i++)
@@ -109,8 +109,8 @@ static struct uc_node *simplify(struct uc_graph *graph, LLVMValueRef instruction
   return NULL;
 }
 
-static struct uc_node *fold(struct uc_graph *graph, LLVMValueRef instruction,
-                            struct uc_node **operands, unsigned count) {
+struct uc_node *uc_fold(struct uc_graph *graph, LLVMValueRef instruction, struct uc_node **operands,
+                        unsigned count) {
   if (count > UC_STAND_INS)
     return NULL;
   switch (LLVMGetInstructionOpcode(instruction)) {
@@ -141,7 +141,7 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
 
 struct uc_node *uc_compute(struct uc_graph *graph, LLVMValueRef instruction, double size,
                            struct uc_node **operands, unsigned count) {
-  struct uc_node *node = fold(graph, instruction, operands, count);
+  struct uc_node *node = uc_fold(graph, instruction, operands, count);
   if (node)
     return node;
   /* Instructions that are more than their opcode, type and operands equal only themselves. */

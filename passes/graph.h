@@ -46,6 +46,9 @@ struct uc_node *uc_unknown(struct uc_graph *graph, double size, struct uc_node *
                            unsigned count);
 /* One of two values, as control flow decides. */
 struct uc_node *uc_either(struct uc_graph *graph, struct uc_node *one, struct uc_node *other);
+/* What an instruction simplifies to, or NULL. */
+struct uc_node *uc_fold(struct uc_graph *graph, LLVMValueRef instruction, struct uc_node **operands,
+                        unsigned count);
 /* The result of an instruction that does not touch memory. */
 struct uc_node *uc_compute(struct uc_graph *graph, LLVMValueRef instruction, double size,
                            struct uc_node **operands, unsigned count);

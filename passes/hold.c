@@ -28,7 +28,8 @@ static bool repeats_a_call(struct uc_visit *visit, const struct uc_body *body) {
     return false;
   UC_EACH_INSTRUCTION(each, visit->loop) {
     if (uc_is_real_call(visit->function, each.at) &&
-        (!LLVMIsAFunction(LLVMGetCalledValue(each.at)) || !uc_has_effects(each.at)))
+        (!LLVMIsAFunction(LLVMGetCalledValue(each.at)) || !uc_has_effects(each.at) ||
+         uc_is_foldable_call(each.at)))
       return false;
   }
   return true;

@@ -15,9 +15,8 @@ enum {
   /* Lanes to ask for where the vectorizer finds no width worth its while. */
   FORCED_WIDTH = 8,
   WIDEST = 64,
-  /* A local array in registers saves its frame, and the code outside the nest that fills or reads
-     it. */
-  BYTES_PER_ARRAY = 16,
+  /* Instructions up to which a function may be tried whole. */
+  LARGEST_FUNCTION = 1000,
 };
 
 /* No variant makes up for more than this factor, so a result further behind the best is let go. */
@@ -205,15 +204,26 @@ static const struct uc_plan *known_trips(struct uc_pool *pool, const struct uc_p
   return plan;
 }
 
+/* When a local array becomes registers, the code around the loop that uses it changes too. */
+static bool needs_whole_function(struct uc_function *function, const struct uc_candidate *nest) {
+  if (!nest->decision.estimate.promoted_arrays || uc_parent_loop(nest->loop) ||
+      uc_child_loop(function, NULL, 1))
+    return false;
+  size_t size = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function->ir); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      size += !uc_is_marker(at);
+  return size <= LARGEST_FUNCTION;
+}
+
 static struct uc_contest contest_for(struct uc_function *function, const struct uc_candidate *nest,
                                      enum uc_aim aim, struct uc_pool *pool) {
   return (struct uc_contest){.function = function,
-                             .nest = nest->loop,
+                             .nest = needs_whole_function(function, nest) ? NULL : nest->loop,
                              .point = UC_LATE,
                              .aim = aim,
                              .prominence = nest->prominence,
-                             .hidden_bytes =
-                                 nest->decision.estimate.promoted_arrays * BYTES_PER_ARRAY,
                              .pool = pool,
                              .given = known_trips(pool, NULL, nest)};
 }

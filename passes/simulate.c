@@ -15,7 +15,7 @@ struct instruction {
   LLVMValueRef ir;
   LLVMOpcode opcode;
   unsigned size, operand_count;
-  bool is_pure, is_used_outside;
+  bool is_pure, is_foldable_call, is_used_outside;
   struct instruction **operands;
   struct uc_node *value;
   struct uc_node *incoming; /* For a phi: from the edges taken since its block last ran. */
@@ -43,7 +43,7 @@ struct simulation {
   unsigned max_iterations;
   unsigned waiting;   /* Blocks that are reached and yet to run: control flow is then in doubt. */
   unsigned repeating; /* Enclosing loops that stay. */
-  uint64_t work;
+  uint64_t work, folded_calls;
   double before, made; /* Sizes of all that was visited, and of the nodes made for it. */
   bool scaled, endless;
 };
@@ -107,6 +107,7 @@ static void prepare_block(struct simulation *sim, struct block *block) {
     twin->opcode = LLVMGetInstructionOpcode(ir);
     twin->size = counted_size(graph->function, ir);
     twin->is_pure = !uc_has_effects(ir) && !uc_reads_memory(ir) && twin->opcode != LLVMAlloca;
+    twin->is_foldable_call = uc_is_real_call(graph->function, ir) && uc_is_foldable_call(ir);
     twin->is_used_outside = uc_is_used_outside(graph->nest, ir);
     twin->value = uc_unknown(graph, 0, NULL, 0);
     block->size += twin->size;
@@ -230,6 +231,12 @@ static struct uc_node *evaluate(struct simulation *sim, struct instruction *twin
     struct uc_node *value = twin->incoming;
     twin->incoming = NULL;
     return value ? value : twin->value;
+  }
+  if (twin->is_foldable_call) {
+    struct uc_node *value = uc_fold(graph, twin->ir, operands, twin->operand_count);
+    sim->folded_calls += value != NULL;
+    if (value)
+      return value;
   }
   if (twin->is_pure)
     return uc_compute(graph, twin->ir, twin->size, operands, twin->operand_count);
@@ -414,6 +421,7 @@ struct uc_estimate uc_simulate(struct uc_function *function, struct uc_member *m
   estimate.table_loads = whole(sim.graph.table_loads);
   estimate.table = sim.graph.first_table ? LLVMGetValueName2(sim.graph.first_table, &length) : NULL;
   estimate.calls = tally.calls;
+  estimate.folded_calls = sim.folded_calls;
   uc_count_arrays(&sim.graph, &estimate.promoted_arrays, &estimate.pinned_arrays);
   estimate.computes = tally.computes;
   uc_pool_free(sim.graph.pool);

@@ -22,8 +22,9 @@ struct uc_estimate {
   uint64_t copies;     /* Of the body that is copied most. */
   uint64_t rolled;     /* Size as it stands, counters included. */
   uint64_t before, after;
-  uint64_t loads, table_loads, calls;
-  const char *table; /* The name of the first one read, if it has one. */
+  uint64_t loads, table_loads;
+  uint64_t calls, folded_calls; /* Those that are left, and those evaluated. */
+  const char *table;            /* The name of the first one read, if it has one. */
   unsigned promoted_arrays;
   unsigned pinned_arrays; /* Local arrays that code outside the nest keeps in memory. */
   bool scaled;            /* From a part of the iterations. */

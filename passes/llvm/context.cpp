@@ -63,9 +63,8 @@ ScalarEvolution &FunctionContext::evolution() {
   if (!privateEvolution)
     return results ? results->SE : manager->getResult<ScalarEvolutionAnalysis>(function());
   if (!ownEvolution)
-    ownEvolution = std::make_unique<ScalarEvolution>(
-        function(), results ? results->TLI : manager->getResult<TargetLibraryAnalysis>(function()),
-        assumptions(), dominators(), loops());
+    ownEvolution = std::make_unique<ScalarEvolution>(function(), library(), assumptions(),
+                                                     dominators(), loops());
   return *ownEvolution;
 }
 
@@ -75,6 +74,10 @@ AssumptionCache &FunctionContext::assumptions() {
 
 const TargetTransformInfo &FunctionContext::target() {
   return results ? results->TTI : manager->getResult<TargetIRAnalysis>(function());
+}
+
+TargetLibraryInfo &FunctionContext::library() {
+  return results ? results->TLI : manager->getResult<TargetLibraryAnalysis>(function());
 }
 
 OptimizationRemarkEmitter &FunctionContext::remarks() {

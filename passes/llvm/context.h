@@ -57,6 +57,7 @@ public:
   llvm::ScalarEvolution &evolution();
   llvm::AssumptionCache &assumptions();
   const llvm::TargetTransformInfo &target();
+  llvm::TargetLibraryInfo &library();
   llvm::OptimizationRemarkEmitter &remarks();
   // These are null in a loop pass; the last two also without a profile.
   llvm::AAResults *aliases();

@@ -20,8 +20,8 @@ constexpr unsigned sliceDepth = 6;
 
 class Extractor final : ValueMaterializer {
 public:
-  Extractor(FunctionContext &in, Loop &nest)
-      : in(in), nest(nest), context(nest.getHeader()->getContext()), entry(context) {}
+  Extractor(FunctionContext &in, Loop *nest, ArrayRef<BasicBlock *> blocks)
+      : in(in), nest(nest), blocks(blocks), context(in.function().getContext()), entry(context) {}
 
   Extract run() {
     Module &source = *in.function().getParent();
@@ -34,15 +34,17 @@ public:
     draft = declare({});
     entry.SetInsertPoint(BasicBlock::Create(context, "", draft));
     copyBlocks();
-    for (BasicBlock *block : nest.blocks())
+    for (BasicBlock *block : blocks)
       for (Instruction &instruction : *block)
         connect(instruction);
-    entry.CreateBr(cast<BasicBlock>(copies[nest.getHeader()]));
+    entry.CreateBr(cast<BasicBlock>(copies[blocks.front()]));
     finish();
     return std::move(result);
   }
 
 private:
+  bool contains(const BasicBlock *block) const { return !nest || nest->contains(block); }
+
   Function *declare(ArrayRef<Type *> parameters) {
     return Function::Create(FunctionType::get(Type::getVoidTy(context), parameters, false),
                             GlobalValue::ExternalLinkage, "", *result.module);
@@ -70,6 +72,9 @@ private:
   }
 
   Value *materialize(Value *value) override {
+    // A table of labels must not lead back into the real function.
+    if (isa<BlockAddress>(value))
+      return Constant::getNullValue(value->getType());
     auto *global = dyn_cast<GlobalValue>(value);
     if (!global)
       return nullptr;
@@ -95,7 +100,7 @@ private:
   }
 
   Value *copyLocal(AllocaInst &local) {
-    uc_local facts = uc_examine_local(&in, wrap(&nest), llvm::wrap(&local));
+    uc_local facts = uc_examine_local(&in, wrap(nest), llvm::wrap(&local));
     if (facts.contents) {
       auto *contents = llvm::unwrap<Constant>(facts.contents);
       GlobalVariable *global = table(contents->getType(), local.getAlign());
@@ -136,6 +141,7 @@ private:
   Value *map(Value *value, unsigned depth = 0) {
     if (Value *copy = copies.lookup(value))
       return copy;
+
     if (isa<Constant>(value))
       return MapValue(value, copies, RF_None, nullptr, this);
     if (!isa<Instruction, Argument>(value))
@@ -165,30 +171,36 @@ private:
   }
 
   void copyBlocks() {
-    for (BasicBlock *block : nest.blocks()) {
+    for (BasicBlock *block : blocks) {
       BasicBlock *copy = BasicBlock::Create(context, "", draft);
       copies[block] = copy;
       unsigned index = result.blockIndex.size() + 1;
       result.blockIndex[block] = index;
       for (Instruction &instruction : *block) {
         Instruction *twin = bareCopy(instruction);
-        twin->insertInto(copy, copy->end());
+        // Locals must stay in the entry block to become registers.
+        if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
+          entry.Insert(twin);
+        else
+          twin->insertInto(copy, copy->end());
         copies[&instruction] = twin;
         if (any_of(instruction.users(),
-                   [&](User *user) { return !nest.contains(cast<Instruction>(user)); }))
+                   [&](User *user) { return !contains(cast<Instruction>(user)->getParent()); }))
           results.push_back(&instruction);
       }
     }
   }
 
   // Leaves the function, handing out each result of the nest that is known by then.
-  BasicBlock *exitFrom(BasicBlock *exiting) {
+  BasicBlock *exitFrom(BasicBlock *exiting, Value *returned = nullptr) {
     IRBuilder<> exit(BasicBlock::Create(context, "", draft));
     if (!output)
       output = input(exit.getPtrTy());
     for (Instruction *value : results)
       if (in.dominators().dominates(value->getParent(), exiting))
         exit.CreateStore(map(value), output, true);
+    if (returned)
+      exit.CreateStore(map(returned), output, true);
     exit.CreateRetVoid();
     return exit.GetInsertBlock();
   }
@@ -198,11 +210,11 @@ private:
       copy.removeIncomingValue(0U, false);
     Value *initial = nullptr;
     for (auto [block, value] : zip(original.blocks(), original.incoming_values()))
-      if (nest.contains(block))
+      if (contains(block))
         copy.addIncoming(map(value), cast<BasicBlock>(copies[block]));
       else
         initial = !initial || initial == map(value) ? map(value) : input(value->getType());
-    if (initial && original.getParent() == nest.getHeader())
+    if (initial && original.getParent() == blocks.front())
       copy.addIncoming(initial, entry.GetInsertBlock());
   }
 
@@ -210,11 +222,15 @@ private:
     auto *copy = cast<Instruction>(copies[&original]);
     if (auto *phi = dyn_cast<PHINode>(&original))
       return connectPhi(*phi, *cast<PHINode>(copy));
+    if (auto *end = dyn_cast<ReturnInst>(&original)) {
+      IRBuilder<>(copy).CreateBr(exitFrom(end->getParent(), end->getReturnValue()));
+      copy->eraseFromParent();
+      return;
+    }
     for (Use &operand : original.operands()) {
       auto *block = dyn_cast<BasicBlock>(operand);
-      copy->setOperand(operand.getOperandNo(), block && !nest.contains(block)
-                                                   ? exitFrom(original.getParent())
-                                                   : map(operand));
+      copy->setOperand(operand.getOperandNo(),
+                       block && !contains(block) ? exitFrom(original.getParent()) : map(operand));
     }
     if (copy->isLifetimeStartOrEnd() && !isa<AllocaInst>(cast<CallInst>(copy)->args().end()[-1]))
       copy->eraseFromParent();
@@ -247,7 +263,8 @@ private:
   }
 
   FunctionContext &in;
-  Loop &nest;
+  Loop *nest;
+  ArrayRef<BasicBlock *> blocks; // The first is the entry.
   LLVMContext &context;
   Extract result;
   IRBuilder<> entry;
@@ -262,16 +279,26 @@ private:
 };
 
 bool standsAlone(const BasicBlock *block) {
-  return isa<BranchInst, SwitchInst>(block->getTerminator()) && !block->isEHPad();
+  return isa<BranchInst, SwitchInst, ReturnInst, UnreachableInst>(block->getTerminator()) &&
+         !block->isEHPad() && !block->hasAddressTaken() && !block->getTerminatingMustTailCall() &&
+         none_of(*block, [](const Instruction &instruction) {
+           const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+           return instruction.getType()->isTokenTy() ||
+                  (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::vastart);
+         });
 }
 
 } // namespace
 
-Extract extractNest(FunctionContext &in, Loop &nest) {
-  if (!uc_can_copy(wrap(&nest)) || !all_of(nest.blocks(), standsAlone) ||
-      any_of(in.function(), [](BasicBlock &block) { return block.hasAddressTaken(); }))
+Extract extractNest(FunctionContext &in, Loop *nest) {
+  SmallVector<BasicBlock *> blocks;
+  if (nest)
+    append_range(blocks, nest->blocks());
+  else
+    append_range(blocks, make_pointer_range(in.function()));
+  if (!all_of(blocks, standsAlone))
     return Extract();
-  return Extractor(in, nest).run();
+  return Extractor(in, nest, blocks).run();
 }
 
 } // namespace uclang

@@ -15,8 +15,9 @@ struct Extract {
 // The section of the tables that an extract carries along only to have them folded.
 constexpr const char *tableSection = ".tables";
 
-// Without a module if the nest has control flow that cannot stand alone, such as an invoke.
-Extract extractNest(FunctionContext &in, llvm::Loop &nest);
+// A null nest stands for the whole function. Without a module if it has control flow that cannot
+// stand alone, such as an invoke.
+Extract extractNest(FunctionContext &in, llvm::Loop *nest);
 
 } // namespace uclang
 #endif

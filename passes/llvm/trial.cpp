@@ -121,7 +121,7 @@ uc_trial *uc_trial_new(uc_function *function, uc_loop *nest) {
   FunctionContext &in = context(function);
   if (!machineFor(in.owner(), *in.function().getParent()))
     return nullptr;
-  Extract extract = extractNest(in, unwrap(nest));
+  Extract extract = extractNest(in, nest ? &unwrap(nest) : nullptr);
   if (!extract.module)
     return nullptr;
   auto *trial = new uc_trial{in.owner(), {}, std::move(extract.blockIndex)};

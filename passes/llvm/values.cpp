@@ -42,6 +42,12 @@ bool uc_is_real_call(uc_function *function, LLVMValueRef instruction) {
   return !callee || context(function).target().isLoweredToCall(callee);
 }
 
+bool uc_is_foldable_call(LLVMValueRef instruction) {
+  auto *call = dyn_cast<CallBase>(unwrap(instruction));
+  return call && call->getCalledFunction() &&
+         canConstantFoldCallTo(call, call->getCalledFunction());
+}
+
 bool uc_is_marker(LLVMValueRef instruction) {
   auto *intrinsic = dyn_cast<IntrinsicInst>(unwrap(instruction));
   return intrinsic && intrinsic->isAssumeLikeIntrinsic() && intrinsic->getType()->isVoidTy();
@@ -131,10 +137,11 @@ LLVMValueRef uc_stand_in(uc_function *function, LLVMTypeRef handle, unsigned ind
   return wrap(holder->getArg(index));
 }
 
-LLVMValueRef uc_simplify(LLVMValueRef handle, LLVMValueRef *operands, unsigned count) {
+LLVMValueRef uc_simplify(uc_function *function, LLVMValueRef handle, LLVMValueRef *operands,
+                         unsigned count) {
   auto *instruction = unwrap<Instruction>(handle);
   ArrayRef<Value *> values(unwrap(operands), count);
-  SimplifyQuery query(instruction->getDataLayout());
+  SimplifyQuery query(layout(function), &context(function).library());
   // The simplifier would read a call's arguments partly from the call itself.
   if (auto *call = dyn_cast<CallBase>(instruction))
     return call->hasOperandBundles()
