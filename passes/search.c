@@ -19,8 +19,9 @@ enum {
   LARGEST_FUNCTION = 1000,
 };
 
-/* No variant makes up for more than this factor, so a result further behind the best is let go. */
-static const double HOPELESS = 4;
+/* Narrower sums and other widths make up for this factor at most, so a result further behind the
+ * best is let go. */
+static const double HOPELESS = 2;
 
 const struct uc_plan *uc_unroll_whole(struct uc_pool *pool, const struct uc_plan *plan,
                                       const struct uc_candidate *candidate) {
@@ -236,14 +237,16 @@ static const struct uc_candidate *first_wanted(const struct uc_candidate *candid
   return found;
 }
 
-/* Notes on each wanted loop what the trials showed. */
+/* Notes on each wanted loop the reason to keep it, with the first trial that unrolled it. */
 static void note_result(struct uc_candidate *candidate, enum uc_reason reason,
                         const struct uc_result *result) {
-  if (candidate->is_wanted) {
-    candidate->decision.reason = reason;
-    candidate->decision.has_remedy = false;
-    candidate->decision.speedup = result->speedup;
-    candidate->decision.growth = result->growth;
+  struct uc_decision *decision = &candidate->decision;
+  bool is_unrolled = uc_planned(result->plan, candidate->loop, UC_HINT_WHOLE);
+  if (candidate->is_wanted && !decision->speedup) {
+    decision->reason = reason;
+    decision->has_remedy = false;
+    decision->speedup = is_unrolled ? result->speedup : 0;
+    decision->growth = is_unrolled ? result->growth : 0;
   }
   for (struct uc_candidate *child = candidate->children; child; child = child->sibling)
     note_result(child, reason, result);
@@ -261,18 +264,19 @@ struct uc_result uc_search(struct uc_function *function, struct uc_candidate *ne
     note_result(nest, UC_WHY_NO_TRIAL, &contest.best);
     return contest.best;
   }
-  struct uc_result runner_up = {0};
   try_rolled(&contest, nest);
   /* From the inside out: the smaller plan wins a tie. */
   for (unsigned level = DEEPEST_LEVEL + 1; level--;) {
     const struct uc_plan *plan = plan_level(pool, NULL, nest, level, NULL);
-    struct uc_result result = plan ? try_unrolling(&contest, nest, plan) : runner_up;
-    runner_up = result.merit > runner_up.merit ? result : runner_up;
+    if (!plan)
+      continue;
+    struct uc_result result = try_unrolling(&contest, nest, plan);
+    note_result(nest, UC_WHY_NO_GAIN, &result);
     if (level == nest->is_wanted)
       try_leaving_out(&contest, nest, level);
   }
   uc_end_contest(&contest);
-  note_result(nest, UC_WHY_NO_GAIN, &runner_up);
+
   return contest.best.plan ? contest.best : (struct uc_result){0};
 }
 
