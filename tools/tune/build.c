@@ -112,6 +112,8 @@ static void insist_on_recompiling(struct uc_tuner *tuner) {
     if (!uc_was_compiled(&jobs, tuner->edited.at[i]))
       uc_fatal("the build did not recompile %s: " REBUILD_ADVICE,
                uc_relative_path(&tuner->pool, tuner->directory, tuner->edited.at[i]));
+  if (!compiles_anything(&jobs))
+    uc_fatal("the second build recompiled nothing: " REBUILD_ADVICE);
   uc_free_jobs(&jobs);
 }
 

@@ -18,10 +18,12 @@ static const double attempt_share = 0.55;
 struct attempt {
   struct uc_confirmation result; /* It keeps nothing unless the attempt passed. */
   uc_group_set clear;            /* The groups whose own gain stood out. */
+  double moved;                  /* The share of the time that moved out of the groups. */
 };
 
 struct evidence {
   struct uc_pairs whole, groups[UC_MOST_GROUPS];
+  struct uc_pairs elsewhere; /* Its speedup is 1 plus the share that moved there. */
 };
 
 static void judge(const struct evidence *evidence, uc_group_set groups, struct attempt *attempt) {
@@ -29,6 +31,8 @@ static void judge(const struct evidence *evidence, uc_group_set groups, struct a
   struct uc_confirmation *result = &attempt->result;
   result->speedup = whole.speedup;
   result->pairs = (unsigned)evidence->whole.count;
+  struct uc_comparison elsewhere = uc_compare(&evidence->elsewhere);
+  attempt->moved = elsewhere.chance < chance_for_group ? elsewhere.speedup - 1 : 0;
   attempt->clear = 0;
   UC_EACH_GROUP(group, groups) {
     struct uc_comparison own = uc_compare(&evidence->groups[group]);
@@ -55,6 +59,8 @@ static bool add_pair(struct uc_tuner *tuner, struct uc_variant *variant, struct 
       return false;
   }
   uc_add_pair(&evidence->whole, times[0].whole, times[1].whole);
+  uc_add_pair(&evidence->elsewhere, times[0].whole + times[1].elsewhere,
+              times[0].whole + times[0].elsewhere);
   for (size_t i = 0; i < tuner->group_count; i++)
     uc_add_pair(&evidence->groups[i], times[0].groups[i], times[1].groups[i]);
   return true;
@@ -171,6 +177,16 @@ static struct uc_confirmation build_up(struct uc_tuner *tuner, uc_group_set grou
   return best;
 }
 
+/* Good choices can combine badly, as when together they overflow a cache. And a group can seem to
+ * gain because its work has moved, as into a call of memcpy. */
+static bool is_doubtful(const struct uc_tuner *tuner, const struct attempt *attempt,
+                        uc_group_set groups) {
+  bool has_moved = false;
+  UC_EACH_GROUP(group, groups) { has_moved |= attempt->moved > saving_of(tuner, group) / 2; }
+  return !attempt->result.kept || has_moved ||
+         1 - 1 / attempt->result.speedup < total_saving(tuner, groups) / 2;
+}
+
 void uc_confirm(struct uc_tuner *tuner) {
   uc_group_set thrifty = fill_allowance(tuner, true), bold = fill_allowance(tuner, false);
   uc_group_set groups = total_saving(tuner, thrifty) > total_saving(tuner, bold) ? thrifty : bold;
@@ -180,9 +196,7 @@ void uc_confirm(struct uc_tuner *tuner) {
   while (attempt.clear && attempt.clear != groups)
     attempt = try_together(tuner, groups = attempt.clear);
   struct uc_confirmation result = attempt.result;
-  /* Good choices can combine badly, as when together they overflow a cache. */
-  if (groups & (groups - 1) &&
-      (!result.kept || 1 - 1 / result.speedup < total_saving(tuner, groups) / 2)) {
+  if (groups & (groups - 1) && is_doubtful(tuner, &attempt, groups)) {
     struct uc_confirmation other = build_up(tuner, groups);
     if (!result.kept || (other.kept && other.speedup > result.speedup))
       result = other;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+  TILED_LEVELS = 3,
   MOST_COPIES = 4096,    /* From a complete unroll: the default of max_copies. */
   LOOSE_MAX_SIZE = 20000 /* Five times the default. */
 };
@@ -194,43 +195,43 @@ static void offer_factors(struct lister *lister, size_t loop) {
   }
 }
 
-/* Whether an analysis remark in the nest suggests the key. */
-static bool is_hinted(const struct lister *lister, size_t nest, enum uc_key key) {
-  struct uc_text setting = uc_text_of("%s = ", uc_schema[key].name);
-  for (size_t i = nest, end = end_of(lister, nest); i < end; i++)
-    for (const struct uc_note *note = lister->tuner->loops.at[i].source->notes; note;
-         note = note->next)
-      if (strstr(note->message, setting.at))
-        return true;
-  return false;
+/* Whether an analysis remark on the loop says that it is worth trying with Polly. */
+static bool is_hinted(const struct lister *lister, size_t loop) {
+  struct uc_text setting = uc_text_of("%s = true", uc_schema[UC_POLLY].name);
+  const struct uc_note *note = lister->tuner->loops.at[loop].source->notes;
+  while (note && !strstr(note->message, setting.at))
+    note = note->next;
+  return note != NULL;
 }
 
-static bool is_jammable(const struct lister *lister, size_t loop) {
-  return end_of(lister, loop) > loop + 1 && !is_innermost(lister, loop) &&
-         is_innermost(lister, loop + 1) && end_of(lister, loop + 1) == end_of(lister, loop);
-}
-
-static void offer_nest_keys(struct lister *lister, size_t nest) {
+static void offer_polly(struct lister *lister, size_t loop) {
   static const uint64_t tile_sizes[] = {64, 16};
-  if (!is_innermost(lister, nest)) {
-    bool suits_polly = is_hinted(lister, nest, UC_POLLY);
-    offer(lister, nest, UC_POLLY, true, suits_polly ? 1.1 : 0.55);
-    offer(lister, nest, UC_INTERCHANGE, true, is_hinted(lister, nest, UC_INTERCHANGE) ? 1 : 0.35);
-    for (size_t i = 0; i < sizeof tile_sizes / sizeof *tile_sizes; i++) {
-      uint64_t sizes = 0;
-      for (unsigned level = 0; level < 3; level++)
-        uc_set_number(UC_TILE, &sizes, level, tile_sizes[i]);
-      offer(lister, nest, UC_TILE, sizes, suits_polly ? 0.5 : 0.15);
-    }
+  bool is_outermost = lister->tuner->loops.at[loop].nest == loop, suits = is_hinted(lister, loop);
+  offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.62 : 0.2);
+  for (size_t i = 0; (suits || is_outermost) && i < sizeof tile_sizes / sizeof *tile_sizes; i++) {
+    uint64_t sizes = 0;
+    for (unsigned level = 0; level < TILED_LEVELS; level++)
+      uc_set_number(UC_TILE, &sizes, level, tile_sizes[i]);
+    offer(lister, loop, UC_TILE, sizes, suits ? 0.7 : 0.15);
   }
-  for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
-    if (share_within(lister, i) < least_share || is_gone(verdict_of(lister, i)))
-      continue;
-    if (is_jammable(lister, i))
-      offer_each(lister, i, UC_UNROLL_AND_JAM, (struct option[]){{4, 0.4}, {2, 0.2}, {0}});
-    if (is_innermost(lister, i) && !is_vectorized(verdict_of(lister, i)))
-      offer(lister, i, UC_DISTRIBUTE, true, is_hinted(lister, i, UC_DISTRIBUTE) ? 1 : 0.12);
+}
+
+static void offer_nest_keys(struct lister *lister, size_t loop) {
+  if (is_gone(verdict_of(lister, loop)))
+    return;
+  if (is_innermost(lister, loop)) {
+    if (!is_vectorized(verdict_of(lister, loop)))
+      offer(lister, loop, UC_DISTRIBUTE, true, 0.12);
+    return;
   }
+  offer_polly(lister, loop);
+  /* These two work on a loop and the only one inside it. */
+  if (end_of(lister, loop + 1) != end_of(lister, loop))
+    return;
+  double odds = is_hinted(lister, lister->tuner->loops.at[loop].nest) ? 0.85 : 0.35;
+  offer(lister, loop, UC_INTERCHANGE, true, is_innermost(lister, loop + 1) ? odds : odds / 2);
+  if (is_innermost(lister, loop + 1))
+    offer_each(lister, loop, UC_UNROLL_AND_JAM, (struct option[]){{4, odds}, {2, odds / 2}, {0}});
 }
 
 static bool are_neighbours(const struct uc_tuner *tuner, size_t first, size_t second) {
@@ -245,8 +246,7 @@ static void offer_fusion(struct lister *lister, size_t loop) {
   size_t next = end_of(lister, loop);
   if (are_neighbours(lister->tuner, loop, next) && share_within(lister, next) >= least_share &&
       !is_gone(verdict_of(lister, loop)) && !is_gone(verdict_of(lister, next)))
-    uc_edit_recipe(offer(lister, loop, UC_FUSE, true, is_hinted(lister, loop, UC_FUSE) ? 1 : 0.2),
-                   (struct uc_edit){next, UC_FUSE, true});
+    uc_edit_recipe(offer(lister, loop, UC_FUSE, true, 0.2), (struct uc_edit){next, UC_FUSE, true});
 }
 
 struct uc_moves uc_list_moves(const struct uc_tuner *tuner, size_t nest, bool from_best) {
@@ -256,17 +256,18 @@ struct uc_moves uc_list_moves(const struct uc_tuner *tuner, size_t nest, bool fr
   if (share_within(&lister, nest) < least_share)
     return lister.moves;
   offer_judgements(&lister, nest);
-  offer_nest_keys(&lister, nest);
   for (size_t i = nest, end = end_of(&lister, nest); i < end; i++) {
     const struct uc_verdict *verdict = verdict_of(&lister, i);
+    if (share_within(&lister, i) < least_share)
+      continue;
+    offer_nest_keys(&lister, i);
+    offer_fusion(&lister, i);
     /* A pragma would beat the rule. */
-    if (share_within(&lister, i) < least_share || is_by(verdict, "pragma") ||
-        !strcmp(verdict->reason, "pragma"))
+    if (is_by(verdict, "pragma") || !strcmp(verdict->reason, "pragma"))
       continue;
     offer_remedy(&lister, i);
     offer_complete_unroll(&lister, i);
     offer_factors(&lister, i);
-    offer_fusion(&lister, i);
   }
   return lister.moves;
 }

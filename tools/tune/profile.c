@@ -240,6 +240,6 @@ void uc_find_hot_loops(struct uc_tuner *tuner, const struct uc_observations *see
     time_as_a_whole(tuner, !tuner->period ? "there are no samples"
                            : seen->hits.count < FEWEST_SAMPLES
                                ? "hardly any samples fall in what the build made"
-                               : "the program is stripped of its symbols or line tables");
+                               : "the hot code is stripped, or was not compiled by uclang");
   }
 }

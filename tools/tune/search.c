@@ -134,6 +134,9 @@ static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates,
   uc_group_set open = variant ? measure(tuner, variant, candidates, groups, &failure) : groups;
   uc_release_variant(tuner, variant);
   uc_group_set half = first_half(open);
+  /* The fault may lie with a candidate that was in the build, but too large to be measured. */
+  if (failure && !half && open != groups)
+    return try_candidates(tuner, candidates, open);
   if (failure && !half) {
     size_t group = (size_t)__builtin_ctz(open);
     candidates[group].cause = failure;
@@ -169,7 +172,19 @@ static bool rebuild_champions(struct uc_tuner *tuner, uc_group_set groups) {
   return variant || failure;
 }
 
+/* With nothing to try, the first build may have compiled just the few sources that were stale. A
+ * second one shows that, by failing. */
+static void build_again(struct uc_tuner *tuner) {
+  const char *failure;
+  if (!uc_can_build(tuner, 0))
+    return;
+  uc_progress(tuner, "build 2: the baseline again");
+  uc_release_variant(tuner, uc_build(tuner, &(struct uc_recipe){0}, &failure));
+}
+
 void uc_search(struct uc_tuner *tuner) {
+  if (!tuner->group_count)
+    build_again(tuner);
   if (tuner->is_exhausted || !rebuild_champions(tuner, uc_improved_groups(tuner)))
     return;
   struct uc_trial candidates[UC_MOST_GROUPS];

@@ -43,8 +43,7 @@ static void take_sample(void *context, const char *file, uint64_t offset) {
   }
   int group =
       address && run->tuner->timing == UC_BY_SAMPLES ? uc_group_at(image, address) : UC_NO_GROUP;
-  if (group != UC_NO_GROUP)
-    run->times.groups[group] += run->tuner->period;
+  *(group == UC_NO_GROUP ? &run->times.elsewhere : &run->times.groups[group]) += run->tuner->period;
 }
 
 /* `text` is "TIME" or "FUNCTION TIME". */

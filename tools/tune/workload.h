@@ -6,6 +6,7 @@
 
 struct uc_times {
   double whole, groups[UC_MOST_GROUPS];
+  double elsewhere; /* The samples in no group. */
 };
 
 struct uc_hit {

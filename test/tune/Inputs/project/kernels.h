@@ -1,0 +1,4 @@
+enum { TRIPS = 240 };
+
+void step(int);
+void alpha(void), beta(void), delta(void);
