@@ -32,9 +32,21 @@ list_options_with_values(${CMAKE_CURRENT_BINARY_DIR}/options-with-values.inc)
 add_library(uclang-driver-lib STATIC options.c response.c support.c)
 target_include_directories(uclang-driver-lib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(uclang main.c tuning.c)
-target_link_libraries(uclang PRIVATE uclang-driver-lib)
-target_compile_definitions(uclang PRIVATE UCLANG_LLVM_BINDIR="${UCLANG_LLVM_BINDIR}")
+function(add_driver target clang_directory)
+  set(sources main.c build_tools.c compiler.c tuning.c)
+  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE uclang-driver-lib)
+  target_compile_definitions(${target} PRIVATE UCLANG_LLVM_BINDIR="${clang_directory}"
+                             UCLANG_CLANG_SONAME="${UCLANG_CLANG_SONAME}")
+endfunction()
+
+add_driver(uclang ${UCLANG_LLVM_BINDIR})
+# Compiler caches tell an upgrade by the driver's time stamp.
+add_dependencies(uclang uclang-clang)
+set_property(TARGET uclang PROPERTY LINK_DEPENDS $<TARGET_FILE:uclang-clang>
+             $<TARGET_FILE:uclang-llvm>)
+configure_file(ccache-marker.txt ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ccache-marker.txt COPYONLY)
 
 # As with clang, the name selects the language. CMake looks for the archiver that understands a
 # compiler's LTO objects beside that compiler, and would otherwise settle for any version's.

@@ -1,5 +1,7 @@
 /* uclang and uclang++: put the plugin flags before the user's arguments, move --unroll-policy into
  * the environment, and become clang. Every other argument reaches clang as it was given. */
+#include "driver/build_tools.h"
+#include "driver/compiler.h"
 #include "driver/options.h"
 #include "driver/response.h"
 #include "driver/support.h"
@@ -8,9 +10,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#define CLANG UCLANG_LLVM_BINDIR "/clang"
 
 static const struct {
   const char *option, *file;
@@ -27,6 +26,7 @@ struct command {
   bool is_cc1;        /* -cc1 or -cc1as, which must stay first. */
   bool other_dialect; /* The options are those of clang-cl or the like. */
   bool has_plugin[PLUGIN_COUNT];
+  struct uc_preprocessing preprocessing;
 };
 
 static bool is_other_dialect(const char *mode) {
@@ -50,8 +50,8 @@ static bool names_other_dialect(const char *program) {
 static const char *name_for_clang(const char *program) {
   const char *name = basename(program);
   if (!strcmp(name, "uclang"))
-    return CLANG;
-  return strcmp(name, "uclang++") ? program : CLANG "++";
+    return UC_CLANG;
+  return strcmp(name, "uclang++") ? program : UC_CLANG "++";
 }
 
 static void note_option(struct command *command, const char *option) {
@@ -62,6 +62,7 @@ static void note_option(struct command *command, const char *option) {
     const char *path = uc_after(option, plugins[i].option);
     command->has_plugin[i] |= path && !strcmp(basename(path), plugins[i].file);
   }
+  uc_note_preprocessing(&command->preprocessing, option);
   command->only_inputs = !strcmp(option, "--");
   command->values = uc_value_count(option);
 }
@@ -109,6 +110,7 @@ static void add_plugins(const struct command *command, struct uc_strings *line) 
   for (int i = 0; i < PLUGIN_COUNT; i++)
     if (!command->has_plugin[i])
       uc_push(line, uc_format("%s%s/%s", plugins[i].option, directory, plugins[i].file));
+  uc_add_preprocessor_hook(&command->preprocessing, line);
   uc_push(line, "--end-no-unused-arguments");
   free(directory);
 }
@@ -129,6 +131,5 @@ int main(int argc, char **argv) {
   }
   for (size_t i = 0; i < command.arguments.count; i++)
     uc_push(&line, command.arguments.at[i]);
-  execv(CLANG, (char *const *)line.at);
-  uc_fatal("cannot run %s, the clang that uclang was built for: %s", CLANG, strerror(errno));
+  uc_exec_clang(line.at);
 }

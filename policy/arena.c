@@ -13,15 +13,18 @@ struct uc_arena_block {
   uint64_t memory[];
 };
 
+void uc_out_of_memory(void) {
+  perror("uclang: error: cannot hold the policy");
+  abort();
+}
+
 void *uc_arena_take(struct uc_arena *pool, size_t size) {
   size = (size + alignof(uint64_t) - 1) / alignof(uint64_t) * alignof(uint64_t);
   if (size >= pool->left) {
     pool->left = size > BLOCK_SIZE ? size : BLOCK_SIZE;
     struct uc_arena_block *block = calloc(1, sizeof *block + pool->left);
-    if (!block) {
-      perror("uclang: error: cannot hold the policy");
-      abort();
-    }
+    if (!block)
+      uc_out_of_memory();
     block->next = pool->blocks;
     pool->blocks = block;
     pool->next = (char *)block->memory;

@@ -17,4 +17,6 @@ char *uc_arena_copy(struct uc_arena *pool, const char *string) __attribute__((re
 
 void uc_arena_free(struct uc_arena *pool);
 
+_Noreturn void uc_out_of_memory(void);
+
 #endif

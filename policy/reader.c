@@ -270,6 +270,7 @@ const struct uc_document *uc_policy_parse(struct uc_policy *policy, const char *
   uc_arena_free(&scratch);
   if (reader.errors)
     return NULL;
+  file->text = memcpy(uc_arena_take(&policy->pool, size + 1), text, size);
 
   struct uc_document **last = &policy->files;
   while (*last)

@@ -47,12 +47,18 @@ struct uc_rule {
 struct uc_document {
   const char *path;      /* For messages. */
   const char *directory; /* Real. `file` globs start here. */
+  const char *text;
   bool inherits;
   struct uc_rule defaults;
   struct uc_rule *rules;
   size_t rule_count;
   struct uc_document *outer; /* The file that it inherits. */
   const char *subject_path;  /* From `directory` to the file that was last matched. */
+};
+
+/* A file that was opened where the policy was packed, and its real path there. */
+struct uc_packed_file {
+  const char *name, *path;
 };
 
 struct uc_policy {
@@ -65,7 +71,12 @@ struct uc_policy {
   /* The file that was last matched. Loops come file by file, and resolving a path is slow. */
   struct uc_arena subject_pool;
   const char *subject_file, *subject_real_path;
+  struct uc_packed_file *packed_files; /* By name. NULL unless the policy came in a parcel. */
+  size_t packed_file_count;
 };
+
+/* Stands in for uc_real_path where a policy came in a parcel. */
+const char *uc_packed_path(const struct uc_policy *policy, const char *name);
 
 /* Building a policy without the file system: uc_policy_new, uc_policy_parse for each file from the
  * nearest outwards, then uc_policy_finish. */

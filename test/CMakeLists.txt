@@ -1,5 +1,9 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# A driver whose clang a test can take away or replace.
+add_driver(uclang-elsewhere llvm)
+set_target_properties(uclang-elsewhere PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 # Each unit/NAME.c becomes the program test/unit/NAME, built with a copy of the policy library under
 # ASan and UBSan, and with assertions on.
 set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -17,6 +17,13 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions += [
     ("%build", config.uclang_build),
     ("%root", os.path.dirname(config.test_source_root)),
+    ("%llvm_major", config.llvm_major),
+    ("%steps", f"source {config.test_source_root}/builds/Inputs/steps.sh"),
     ("%x86", "--target=x86_64-linux-gnu"),
     ("%a64", "--target=aarch64-linux-gnu"),
 ]
+config.available_features.add(f"llvm-{config.llvm_major}")
+if config.sanitizer_options:
+    config.available_features.add("sanitized")
+    config.environment["ASAN_OPTIONS"] = config.sanitizer_options
+    config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"

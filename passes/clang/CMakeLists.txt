@@ -1,5 +1,5 @@
 # The front-end plugin. It needs the pass plugin, which lies beside it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(uclang-clang MODULE ${sources})
 target_link_libraries(uclang-clang PRIVATE uclang-llvm uclang-policy-lib uclang::clang)
 target_link_options(uclang-clang PRIVATE LINKER:-z,defs)

@@ -1,5 +1,6 @@
 // The front-end plugin's entry point. It runs ahead of code generation, and stays idle until there
 // is a reason to know the loops: a policy, a pragma, or a request for remarks.
+#include "passes/clang/build_tools.h"
 #include "passes/clang/handlers.h"
 #include "passes/clang/places.h"
 #include "passes/clang/stamper.h"
@@ -9,27 +10,11 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 using namespace clang;
 
 namespace uclang {
 namespace {
-
-// clang can only point into a buffer, so the fault gets an empty one with the file's name.
-void reportFault(void *context, const char *file, unsigned line, const char *message) {
-  auto &compiler = *static_cast<CompilerInstance *>(context);
-  SourceManager &sources = compiler.getSourceManager();
-  const FileID buffer =
-      sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(std::string(line, '\n'), file));
-  DiagnosticOptions &options = compiler.getDiagnosticOpts();
-  const DiagnosticOptions saved = options;
-  options.ShowLine = line != 0;
-  options.ShowColumn = options.ShowCarets = false;
-  reportError(compiler.getDiagnostics(), sources.translateLineCol(buffer, std::max(line, 1U), 1),
-              message);
-  options = saved;
-}
 
 void ignoreFault(void * /*context*/, const char * /*file*/, unsigned /*line*/,
                  const char * /*message*/) {}
@@ -55,15 +40,22 @@ bool wantsRemarks(const CodeGenOptions &options) {
          options.OptimizationRemarkAnalysis.patternMatches(pass) || !options.OptRecordFile.empty();
 }
 
+bool findsPolicy(const char *source) {
+  const Policy policy(uc_policy_load(source, ignoreFault, nullptr));
+  return !policy || uc_policy_file(policy.get(), 0);
+}
+
+// The pass plugin would look for a policy on this machine, unless the module is stamped.
+bool bringsPolicyToAnother(const CompilerInstance &compiler, StringRef input) {
+  return bringsPolicy(compiler) && findsPolicy(input.str().c_str());
+}
+
 // Under -save-temps the bitcode is compiled again from where it was saved. Unless it is stamped by
 // then, it gets the policy of that directory.
 bool savesTempsUnderPolicy(const CompilerInstance &compiler) {
   const CodeGenOptions &options = compiler.getCodeGenOpts();
-  if (!options.DisableLLVMPasses || options.SaveTempsFilePrefix.empty())
-    return false;
-  const Policy policy(
-      uc_policy_load(compiler.getFrontendOpts().OutputFile.c_str(), ignoreFault, nullptr));
-  return !policy || uc_policy_file(policy.get(), 0);
+  return options.DisableLLVMPasses && !options.SaveTempsFilePrefix.empty() &&
+         findsPolicy(compiler.getFrontendOpts().OutputFile.c_str());
 }
 
 // Below -O2 only the command line tells the flag from the default.
@@ -98,7 +90,7 @@ private:
 
 class Consumer : public ASTConsumer {
 public:
-  Consumer(CompilerInstance &compiler, Policy policy)
+  Consumer(CompilerInstance &compiler, StringRef input, Policy policy)
       : compiler(compiler), policy(std::move(policy)) {
     handleUclangPragmas(compiler, *this);
     handleGccOptimize(compiler, *this);
@@ -106,7 +98,7 @@ public:
     if (!generatesCode(compiler) || !this->policy)
       return;
     isActive |= uc_policy_file(this->policy.get(), 0) || wantsRemarks(compiler.getCodeGenOpts()) ||
-                savesTempsUnderPolicy(compiler);
+                savesTempsUnderPolicy(compiler) || bringsPolicyToAnother(compiler, input);
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<UnrollPragmaWatcher>(
         compiler.getPreprocessor(), [this] { isActive = true; }));
   }
@@ -186,14 +178,13 @@ Policy loadPolicy(CompilerInstance &compiler, StringRef input) {
   if (options.DashX.getFormat() == InputKind::Precompiled)
     if (const OptionalFileEntryRef source = sources.getFileEntryRefForID(sources.getMainFileID()))
       input = source->getName();
-  const bool isPiped = input == "-" || input == "<stdin>";
-  return Policy(uc_policy_load(isPiped ? nullptr : input.str().c_str(), reportFault, &compiler));
+  return policyFor(compiler, input);
 }
 
 class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef input) override {
-    return std::make_unique<Consumer>(compiler, loadPolicy(compiler, input));
+    return std::make_unique<Consumer>(compiler, input, loadPolicy(compiler, input));
   }
 
   bool ParseArgs(const CompilerInstance & /*compiler*/,

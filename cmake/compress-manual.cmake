@@ -1,0 +1,11 @@
+# Runs before packing: Debian keeps man pages compressed.
+file(GLOB pages "${CPACK_TEMPORARY_DIRECTORY}/usr/share/man/*/*")
+foreach(page IN LISTS pages)
+  if(IS_SYMLINK "${page}")
+    file(READ_SYMLINK "${page}" target)
+    file(CREATE_LINK "${target}.gz" "${page}.gz" SYMBOLIC)
+    file(REMOVE "${page}")
+  else()
+    execute_process(COMMAND gzip -9n "${page}" COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+endforeach()

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.13)
+project(program C)
+include_directories(include)
+add_library(work STATIC src/work.c)
+add_executable(program src/main.c)
+target_link_libraries(program work)

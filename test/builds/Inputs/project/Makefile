@@ -1,0 +1,6 @@
+CPPFLAGS = -Iinclude -MMD
+
+program: src/main.o src/work.o
+	$(CC) $(CFLAGS) $^ -o $@
+
+-include src/*.d
