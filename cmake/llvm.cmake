@@ -1,5 +1,5 @@
 # Finds one LLVM by its major version, whatever else is installed. Defines UCLANG_LLVM_BINDIR,
-# UCLANG_CLANG_SONAME and the targets uclang::llvm and uclang::clang.
+# UCLANG_CLANG_SONAME and the target uclang::llvm.
 find_program(UCLANG_LLVM_CONFIG llvm-config-${UCLANG_LLVM_MAJOR})
 if(NOT UCLANG_LLVM_CONFIG)
   message(FATAL_ERROR "llvm-config-${UCLANG_LLVM_MAJOR} not found: install "
@@ -14,9 +14,7 @@ endfunction()
 
 ask_llvm_config(UCLANG_LLVM_BINDIR --bindir)
 ask_llvm_config(llvm_includedir --includedir)
-ask_llvm_config(llvm_libdir --libdir)
 ask_llvm_config(llvm_library --link-shared --libfiles)
-find_library(UCLANG_CLANG_LIBRARY clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
 
 ask_llvm_config(llvm_version --version)
 if(NOT llvm_version MATCHES "^${UCLANG_LLVM_MAJOR}\\.[0-9]+")
@@ -31,6 +29,3 @@ endif()
 add_library(uclang::llvm INTERFACE IMPORTED)
 target_include_directories(uclang::llvm INTERFACE ${llvm_includedir})
 target_link_libraries(uclang::llvm INTERFACE ${llvm_library})
-
-add_library(uclang::clang INTERFACE IMPORTED)
-target_link_libraries(uclang::clang INTERFACE uclang::llvm ${UCLANG_CLANG_LIBRARY})
