@@ -1,5 +1,6 @@
 /* The plugins work only in a clang that uses the very library they are linked to. The name of that
- * library, which holds the version, is found in the program far sooner than clang could be asked. */
+ * library, which holds the version, is found in the program far sooner than clang could be asked.
+ */
 #include "driver/compiler.h"
 #include "driver/support.h"
 #include <errno.h>

@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef UCLANG_SANITIZER_RUNTIME
+enum { BLOCK_SIZE = 0 }; /* ASan guards each piece only if it is a block of its own. */
+#else
 enum { BLOCK_SIZE = 16384 };
+#endif
 
 struct uc_arena_block {
   struct uc_arena_block *next;

@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* All zero is the empty pool. */
 struct uc_arena {
   struct uc_arena_block *blocks;
@@ -17,6 +21,9 @@ char *uc_arena_copy(struct uc_arena *pool, const char *string) __attribute__((re
 
 void uc_arena_free(struct uc_arena *pool);
 
-_Noreturn void uc_out_of_memory(void);
+void uc_out_of_memory(void) __attribute__((noreturn));
 
+#ifdef __cplusplus
+}
+#endif
 #endif

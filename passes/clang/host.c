@@ -21,5 +21,6 @@ __attribute__((constructor(101))) static void check_host(void) {
   void (*stop_recovering)(void) = dlsym(RTLD_DEFAULT, "_ZN4llvm20CrashRecoveryContext7DisableEv");
   if (stop_recovering)
     stop_recovering();
-  report_fatal_error("uclang's plugin needs clang " UCLANG_LLVM_MAJOR "; run uclang instead", false);
+  report_fatal_error("uclang's plugin needs clang " UCLANG_LLVM_MAJOR "; run uclang instead",
+                     false);
 }
