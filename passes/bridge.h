@@ -54,8 +54,9 @@ LLVMBasicBlockRef *uc_ordered_blocks(struct uc_function *function, struct uc_loo
 /* Whether the instruction runs before every entry to the loop. */
 bool uc_precedes(struct uc_function *function, LLVMValueRef instruction, struct uc_loop *loop);
 struct uc_trips uc_trips_of(struct uc_function *function, struct uc_loop *loop);
-/* Whether the trip count can be computed on entry without the likes of a division. */
-bool uc_has_cheap_trips(struct uc_function *function, struct uc_loop *loop);
+/* LLVM's answers about trip counts depend on what it was asked before. Questions put while this is
+ * on leave no such trace. Returns the previous state. */
+bool uc_ask_aside(struct uc_function *function, bool aside);
 bool uc_can_copy(struct uc_loop *loop);
 /* Whether a profile says that the loop hardly runs. */
 bool uc_profiled_cold(struct uc_function *function, struct uc_loop *loop);
@@ -88,8 +89,6 @@ bool uc_is_induction(struct uc_function *function, LLVMValueRef value);
 /* By how much the value changes per iteration of `loop`, if that is a constant. */
 bool uc_stride(struct uc_function *function, struct uc_loop *loop, LLVMValueRef value,
                int64_t *stride);
-/* By how much the loop's exit test advances its counter per iteration, or 0. */
-uint64_t uc_counter_step(struct uc_loop *loop);
 /* Bits that an integer provably fits in, with its sign. */
 unsigned uc_signed_bits(struct uc_function *function, LLVMValueRef value);
 unsigned uc_register_count(struct uc_function *function, bool vector);
@@ -130,6 +129,8 @@ struct uc_limits {
 
 struct uc_facts {
   enum uc_obstacle obstacle; /* If there is one, the rest is not filled in. */
+  bool is_rigid;             /* LLVM can peel it at best. */
+  bool tests_first;          /* The last of its trips only finds that the loop is over. */
   unsigned size;             /* Of the rolled loop. */
   unsigned control_size;     /* The part of that which unrolling does not copy. */
   struct uc_trips trips;     /* `max` only where `exact` is 0; `countable` is left out. */
@@ -153,6 +154,11 @@ enum uc_outcome { UC_UNCHANGED, UC_RESHAPED, UC_GONE };
 struct uc_unroller *uc_unroller_new(struct uc_function *function, struct uc_loop *loop,
                                     enum uc_point point, struct uc_facts *facts);
 void uc_unroller_free(struct uc_unroller *unroller);
+/* Fills in the facts of a loop in spite of UC_AWAITS_INLINING. */
+void uc_stop_waiting(struct uc_unroller *unroller, struct uc_facts *facts);
+/* Whether LLVM could give the loop a remainder loop, or why not. */
+enum uc_counting { UC_COUNTABLE, UC_UNCOUNTABLE, UC_EXITS_EARLY, UC_COSTLY_TO_COUNT, UC_UNROTATED };
+enum uc_counting uc_counting_of(struct uc_unroller *unroller);
 /* What LLVM would do under these limits and the loop's own hints. */
 struct uc_step uc_ask_llvm(struct uc_unroller *unroller, const struct uc_limits *limits);
 enum uc_outcome uc_apply(struct uc_unroller *unroller, const struct uc_step *step);
@@ -204,6 +210,8 @@ struct uc_remark {
 };
 
 void uc_emit(LLVMContextRef context, const struct uc_remark *remark);
+/* Writes a symbol as its source has it, without parameters. Cuts off what does not fit. */
+void uc_demangle(const char *symbol, char *name, size_t size);
 
 #ifdef __cplusplus
 }

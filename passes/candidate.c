@@ -79,12 +79,11 @@ static bool members_fit(struct uc_function *function, struct uc_candidate *candi
     uint64_t loads = member == candidate->members ? decision->estimate.loads : 0;
     struct uc_settings others = site.settings;
     others.at[UC_MAX_LOADS] = (struct uc_setting){0};
-    others.at[UC_MAX_COPIES] = (struct uc_setting){.layer = UC_RULE, .value = UINT64_MAX};
     unsigned rank = uc_request_of(function, member->loop, &site).rank;
     if (exceeds(decision, &site.settings, UC_MAX_LOADS, "load count", loads) ||
-        uc_cap(function, member->loop, &others, rank,
-               is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, member->most_iterations,
-               decision) < member->most_iterations)
+        uc_cap_alone(function, member->loop, &others, rank,
+                     is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, member->most_iterations,
+                     decision) < member->most_iterations)
       return false;
   }
   return true;

@@ -18,6 +18,11 @@ unsigned uc_cap(struct uc_function *function, struct uc_loop *loop,
                 const struct uc_settings *settings, unsigned rank, enum uc_shape shape,
                 unsigned factor, struct uc_decision *decision);
 
+/* The same without max_copies, for callers that count the copies of a whole nest themselves. */
+unsigned uc_cap_alone(struct uc_function *function, struct uc_loop *loop,
+                      const struct uc_settings *settings, unsigned rank, enum uc_shape shape,
+                      unsigned factor, struct uc_decision *decision);
+
 /* The most copies that exist of any one body in the loop. */
 uint64_t uc_copies(struct uc_function *function, struct uc_loop *loop);
 
@@ -27,8 +32,9 @@ void uc_count_copies(struct uc_function *function, struct uc_loop *loop, unsigne
 /* Makes `copies` of one body the concern of the loop that will hold them. */
 void uc_bequeath_copies(struct uc_loop *heir, uint64_t copies);
 
-/* The copies that the requests on this loop and around it would make of its body. */
-uint64_t uc_requested_copies(struct uc_function *function, struct uc_loop *loop,
-                             const struct uc_site *site);
+/* Declines the loop's request if it passes max_copies, and with it those around it if it only does
+ * so with them. Granting the inner ones first would spend the time that the limit is there to save.
+ * Returns whether it did. */
+bool uc_declines_request(struct uc_function *function, struct uc_loop *loop);
 
 #endif

@@ -29,8 +29,14 @@ enum uc_reason {
   UC_WHY_UNCOPYABLE,
   UC_WHY_INLINING,
   UC_WHY_UNKNOWN_TRIPS,
-  UC_WHY_NO_REMAINDER, /* The trip count cannot be had on entry, or only at a cost. */
-  UC_WHY_SHORT,        /* It runs `reached` times at most. */
+  UC_WHY_SANITIZED,   /* The same, in a loop with a sanitizer's checks. */
+  UC_WHY_UNCOUNTABLE, /* These four follow enum uc_counting. */
+  UC_WHY_EARLY_EXITS,
+  UC_WHY_DIVISION,
+  UC_WHY_UNROTATED,
+  UC_WHY_SHORT, /* It runs `reached` times at most. */
+  UC_WHY_FLAT,  /* A profile shows few iterations. */
+  UC_WHY_UNOPTIMIZED,
   UC_WHY_NO_GAIN,
   UC_WHY_NO_TRIAL,
   UC_WHY_ONLY_CONSTANTS,
@@ -41,22 +47,36 @@ enum uc_reason {
   UC_WHY_SPILLS,
 };
 
+/* What about a loop makes it meet a limit. */
+enum uc_burden { UC_NO_BURDEN, UC_HOLDS_LOOPS, UC_MAKES_CALLS };
+
 struct uc_decision {
   enum uc_action action;
   enum uc_author author;
   enum uc_reason reason; /* Why it was kept, or its factor lowered. */
   uint64_t trips;        /* 0 if unknown. */
   unsigned factor;       /* Copies of the body, or iterations peeled. */
-  unsigned vector_step;  /* Iterations per pass of a vectorized loop, if it is still a loop. */
+  unsigned fewest;       /* If not 0, the factors of merged copies range from this. */
+  unsigned peeled;       /* Iterations peeled off earlier. */
   bool is_bound;         /* `trips` is an upper bound. */
   bool with_nest;        /* It went as part of an enclosing loop. */
   bool is_unmet;         /* A request was not carried out, which earns a warning. */
 
+  unsigned vector_step;  /* Iterations per pass after the vectorizer; 1 for scalable vectors. */
+  unsigned chosen_width; /* By the heuristic, where 1 keeps the vectorizer away. */
+  bool is_scalar;        /* The vectorizer only interleaved it. */
+  bool is_straight;      /* No loop is left of the vector code. */
+  bool is_narrowed;
+
   enum uc_key limit;
   uint64_t reached, allowed;
   const char *measure; /* What `reached` counts. */
+  enum uc_burden burden;
+  bool is_over_limit; /* `limit` stops LLVM, and the reason is the heuristic's. */
+  bool is_opinion;    /* The reason is only against unrolling it completely. */
 
-  bool has_remedy; /* Setting `remedy` to `remedy_value` changes the outcome. */
+  bool has_remedy;     /* Setting `remedy` to `remedy_value` changes the outcome. */
+  bool needs_override; /* In a rule, it takes override_pragmas. */
   enum uc_key remedy;
   uint64_t remedy_value;
 

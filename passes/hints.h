@@ -8,6 +8,7 @@
 #define UC_LLVM_UNROLL_FULL UC_LLVM_UNROLL "full"
 #define UC_LLVM_UNROLL_COUNT UC_LLVM_UNROLL "count"
 #define UC_LLVM_NO_RUNTIME UC_LLVM_UNROLL "runtime.disable"
+#define UC_LLVM_PEELED "llvm.loop.peeled.count"
 #define UC_LLVM_ONLY_FORCED "llvm.loop.disable_nonforced"
 #define UC_LLVM_VECTORIZE "llvm.loop.vectorize.enable"
 #define UC_LLVM_WIDTH "llvm.loop.vectorize.width"
@@ -34,9 +35,13 @@
 /* Copies of one source body that an iteration holds, and copies that exist of the loop itself. */
 #define UC_HINT_INNER_COPIES UC_HINT "inner_copies"
 #define UC_HINT_OUTER_COPIES UC_HINT "outer_copies"
-/* Shared by the loops that the vectorizer makes of one, with the trip count that it had. */
-#define UC_HINT_SERIAL UC_HINT "serial"
+/* The trip count that a loop had before it was vectorized, if that is past full_max_count. */
 #define UC_HINT_SOURCE_TRIPS UC_HINT "source_trips"
+/* The loop was marked as vectorized before it met the vectorizer. */
+#define UC_HINT_AS_WRITTEN UC_HINT "as_written"
+/* The loop's request would make this many copies, and was declined. One loop of a nest warns. */
+#define UC_HINT_DECLINED UC_HINT "declined"
+#define UC_HINT_WARNS UC_HINT "warns"
 /* The loop's fate is on record; whatever is left of it needs no verdict. */
 #define UC_HINT_SETTLED UC_HINT "settled"
 

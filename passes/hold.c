@@ -52,7 +52,7 @@ static bool may_spill(struct uc_visit *visit, const struct uc_body *body) {
              uc_register_count(visit->function, true);
 }
 
-static enum uc_reason doubt(struct uc_visit *visit) {
+enum uc_reason uc_doubt(struct uc_visit *visit) {
   const struct uc_settings *settings = &visit->site.settings;
   /* Who sets these has said how far to unroll. */
   if (uc_is_set(settings, UC_THRESHOLD) || uc_is_set(settings, UC_FULL_MAX_COUNT) ||
@@ -106,7 +106,7 @@ static bool wins_rolled(struct uc_visit *visit) {
 }
 
 bool uc_holds_back(struct uc_visit *visit) {
-  enum uc_reason reason = doubt(visit);
+  enum uc_reason reason = uc_doubt(visit);
   bool can_try = visit->point == UC_EARLY && !visit->function->session->in_trial;
   if (!reason || (reason != UC_WHY_CALLS && !(can_try && wins_rolled(visit))))
     return false;
@@ -114,7 +114,7 @@ bool uc_holds_back(struct uc_visit *visit) {
   visit->decision.author = UC_BY_HEURISTIC;
   visit->decision.reason = reason;
   uc_suggest(&visit->decision, UC_UNROLL, UC_UNROLL_FULL);
-  uc_record_opinion(visit->function, &visit->site, &visit->decision);
+  uc_record_opinion(visit->function, &visit->site, UC_HELD, &visit->decision);
   return true;
 }
 
@@ -122,7 +122,7 @@ bool uc_stays_held(struct uc_visit *visit) {
   if (!uc_hint(visit->loop, UC_HINT_HELD, 0) || uc_hint(visit->loop, UC_LLVM_VECTORIZED, 0))
     return false;
   /* Inlining may have shown that the loop's pointers are locals, or cannot overlap. */
-  if (visit->point == UC_LATE || visit->function->session->in_trial || doubt(visit))
+  if (visit->point == UC_LATE || visit->function->session->in_trial || uc_doubt(visit))
     return true;
   uc_drop_hints(visit->loop, UC_HINT_HELD);
   return false;

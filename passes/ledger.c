@@ -3,11 +3,12 @@
 #include "passes/ledger.h"
 #include "passes/remark.h"
 #include "passes/wording.h"
+#include "policy/values.h"
 #include <stdlib.h>
 #include <string.h>
 
 /* A verdict spells out this many different fates. */
-enum { MOST_FATES = 3 };
+enum { MOST_FATES = 4 };
 
 struct fate {
   struct uc_site site; /* Instantiations of a template can differ in their settings. */
@@ -16,13 +17,21 @@ struct fate {
   char *text;
   unsigned copies;
   bool is_default;
+  bool is_spread; /* Its copies stand in several functions. */
   struct fate *next;
+};
+
+struct opinion {
+  struct uc_decision decision;
+  const char *symbol;
+  uint64_t trips;
+  struct opinion *next;
 };
 
 struct entry {
   struct uc_site site;
   struct fate *fates, **last_fate;
-  struct uc_decision opinion;
+  struct opinion *opinions;
   struct entry *next, *next_at_place;
 };
 
@@ -47,18 +56,21 @@ static const char *keep(struct uc_ledger *ledger, const char *text) {
   return memcpy(uc_allocate(ledger->pool, size), text, size);
 }
 
-/* Loops from one macro share a place, and differ in position. A loop that has lost its stamp has
- * only its debug location, whose path may be spelled otherwise. */
+static bool is_same_text(const char *one, const char *other) {
+  return !strcmp(text_or_empty(one), text_or_empty(other));
+}
+
+/* Loops from one macro share a line and column, and differ in position. A loop that has lost its
+ * stamp has only its debug location, whose path may be spelled otherwise. */
 static bool is_same_loop(const struct uc_site *known, const struct uc_site *site) {
   if (!site->id || !known->id)
-    return !strcmp(basename(text_or_empty(known->file)), basename(text_or_empty(site->file)));
-  return !strcmp(text_or_empty(known->file), text_or_empty(site->file)) &&
-         !strcmp(text_or_empty(known->position), text_or_empty(site->position));
+    return is_same_text(basename(text_or_empty(known->file)), basename(text_or_empty(site->file)));
+  return is_same_text(known->file, site->file) && is_same_text(known->position, site->position);
 }
 
 static struct entry *entry_for(struct uc_ledger *ledger, const struct uc_site *site) {
-  struct entry **link =
-      (struct entry **)uc_slot(ledger->pool, NULL, (uint64_t)site->line << 32 | site->column);
+  uint64_t place = site->line ? (uint64_t)site->line << 32 | site->column : site->id;
+  struct entry **link = (struct entry **)uc_slot(ledger->pool, NULL, place);
   while (*link && !is_same_loop(&(*link)->site, site))
     link = &(*link)->next_at_place;
   if (!*link) {
@@ -74,7 +86,7 @@ void uc_ledger_expect(struct uc_ledger *ledger, const struct uc_site *site) {
   entry_for(ledger, site);
 }
 
-/* One copy of each function's name serves all its fates, which can then be compared by address. */
+/* A copy of the function's name, which outlives the function. */
 static const char *symbol_of(struct uc_function *function) {
   struct uc_ledger *ledger = function->session->ledger;
   size_t length;
@@ -88,7 +100,8 @@ static const char *symbol_of(struct uc_function *function) {
 static void add_fate(struct uc_function *function, const struct uc_site *site,
                      const struct uc_decision *decision, bool is_default) {
   struct uc_session *session = function->session;
-  if (session->in_trial || !(decision->is_unmet || (session->explaining && site->line)))
+  if (session->in_trial ||
+      !(decision->is_unmet || (session->explaining && (site->line || site->id))))
     return;
   struct uc_ledger *ledger = session->ledger;
   const char *symbol = symbol_of(function);
@@ -119,18 +132,55 @@ void uc_record_default(struct uc_function *function, const struct uc_site *site,
   add_fate(function, site, decision, true);
 }
 
-void uc_record_opinion(struct uc_function *function, const struct uc_site *site,
+void uc_record_survivor(struct uc_function *function, const struct uc_site *site,
+                        bool is_optimized) {
+  enum uc_reason reason = is_optimized ? UC_WHY_IRREGULAR : UC_WHY_UNOPTIMIZED;
+  if (site->id && !entry_for(function->session->ledger, site)->fates)
+    uc_record(function, site, &(struct uc_decision){.reason = reason});
+}
+
+void uc_record_opinion(struct uc_function *function, const struct uc_site *site, uint64_t trips,
                        const struct uc_decision *decision) {
   if (!function->session->explaining)
     return;
-  struct uc_decision *opinion = &entry_for(function->session->ledger, site)->opinion;
-  *opinion = *decision;
-  opinion->estimate.table = NULL;
+  struct uc_ledger *ledger = function->session->ledger;
+  struct entry *entry = entry_for(ledger, site);
+  struct opinion *opinion = UC_NEW(ledger->pool, struct opinion, 1);
+  *opinion = (struct opinion){*decision, symbol_of(function), trips, entry->opinions};
+  opinion->decision.estimate.table = NULL;
+  entry->opinions = opinion;
 }
 
-const struct uc_decision *uc_opinion(struct uc_function *function, const struct uc_site *site) {
-  return function->session->explaining ? &entry_for(function->session->ledger, site)->opinion
-                                       : NULL;
+const struct uc_decision *uc_opinion(struct uc_function *function, const struct uc_site *site,
+                                     uint64_t trips, unsigned step) {
+  if (!function->session->explaining)
+    return NULL;
+  const char *symbol = symbol_of(function);
+  const struct opinion *opinion = entry_for(function->session->ledger, site)->opinions;
+  while (opinion &&
+         (trips == UC_HELD ? opinion->trips != UC_HELD
+                           : opinion->symbol != symbol || opinion->trips / step != trips))
+    opinion = opinion->next;
+  return opinion ? &opinion->decision : NULL;
+}
+
+static bool is_plainly_complete(const struct fate *fate) {
+  return fate->decision.action == UC_UNROLLED_COMPLETELY && !fate->decision.estimate.iterations;
+}
+
+/* Makes copies that went whole read the same whatever their lengths, as in a triangular nest. */
+static void span_lengths(struct entry *entry) {
+  unsigned fewest = UINT32_MAX, most = 0;
+  for (const struct fate *fate = entry->fates; fate; fate = fate->next)
+    if (is_plainly_complete(fate)) {
+      fewest = fate->decision.factor < fewest ? fate->decision.factor : fewest;
+      most = fate->decision.factor > most ? fate->decision.factor : most;
+    }
+  for (struct fate *fate = entry->fates; fate && fewest < most; fate = fate->next)
+    if (is_plainly_complete(fate)) {
+      fate->decision.fewest = fewest;
+      fate->decision.trips = fate->decision.factor = most;
+    }
 }
 
 static char *text_of(const struct fate *fate) {
@@ -160,6 +210,7 @@ static unsigned merge(struct entry *entry) {
       same = same->next;
     if (same) {
       same->copies++;
+      same->is_spread |= same->symbol != fate->symbol;
       same->decision.is_unmet |= fate->decision.is_unmet;
       free(fate->text);
     } else {
@@ -177,9 +228,12 @@ static unsigned prominence(const struct fate *fate) {
 
 static void write_fate(FILE *out, const struct fate *fate, unsigned total) {
   fputs(fate->text, out);
-  if (fate->copies < total)
-    fprintf(out, " [%u of %u copies, %sin '%s']", fate->copies, total,
-            fate->copies > 1 ? "first " : "", fate->symbol);
+  if (fate->copies == total)
+    return;
+  struct uc_text name;
+  uc_demangle(fate->symbol, name.at, sizeof name.at);
+  fprintf(out, " [%u of %u copies, %sin '%s']", fate->copies, total,
+          fate->is_spread ? "the first " : "", name.at);
 }
 
 static void give_verdict(LLVMContextRef context, const struct entry *entry, unsigned total) {
@@ -199,7 +253,7 @@ static void give_verdict(LLVMContextRef context, const struct entry *entry, unsi
       write_fate(out, fate, total);
     }
   if (fates > MOST_FATES)
-    fprintf(out, "; and %u more", fates - MOST_FATES);
+    fprintf(out, "; and %u more outcome%s", fates - MOST_FATES, fates > MOST_FATES + 1 ? "s" : "");
   if (fclose(out) == 0)
     uc_report_verdict(context, lead->site.id ? &lead->site : &entry->site, lead->symbol,
                       &lead->decision, total, message);
@@ -207,36 +261,49 @@ static void give_verdict(LLVMContextRef context, const struct entry *entry, unsi
 }
 
 static void warn(LLVMContextRef context, const struct fate *fate) {
-  char *message;
-  const char *cause = strstr(fate->text, "not unrolled");
-  if (asprintf(&message, "loop %s", cause ? cause : fate->text) < 0)
+  char *message = NULL;
+  size_t length;
+  FILE *out = open_memstream(&message, &length);
+  if (!out)
     return;
-  uc_emit(context, &(struct uc_remark){.kind = UC_WARNING,
-                                       .name = "Unmet",
-                                       .site = &fate->site,
-                                       .symbol = fate->symbol,
-                                       .message = message});
+  fputs(fate->decision.factor > 1 ? "loop not unrolled in full: " : "loop not unrolled: ", out);
+  uc_write_reason(out, &fate->site, &fate->decision);
+  if (fclose(out) == 0)
+    uc_emit(context, &(struct uc_remark){.kind = UC_WARNING,
+                                         .name = "Unmet",
+                                         .site = &fate->site,
+                                         .symbol = fate->symbol,
+                                         .message = message});
   free(message);
 }
 
-void uc_ledger_publish(struct uc_session *session, LLVMContextRef context) {
-  for (struct entry *entry = session->ledger->entries; entry; entry = entry->next) {
-    struct fate removed = {.site = entry->site,
-                           .decision.action = UC_REMOVED,
-                           .symbol = text_or_empty(entry->site.function),
-                           .copies = 1};
-    if (!entry->fates && entry->site.id && session->level)
-      entry->fates = &removed;
-    unsigned total = merge(entry);
-    if (session->explaining && total)
-      give_verdict(context, entry, total);
-    bool has_warned = false;
-    for (struct fate *fate = entry->fates; fate; fate = fate->next) {
-      if (fate->decision.is_unmet && !has_warned)
-        warn(context, fate);
-      has_warned |= fate->decision.is_unmet;
-      free(fate->text);
-    }
-    entry->fates = NULL;
+static void publish(struct uc_session *session, LLVMContextRef context, struct entry *entry) {
+  if (!entry->fates && entry->site.id) {
+    entry->fates = UC_NEW(session->ledger->pool, struct fate, 1);
+    *entry->fates = (struct fate){.site = entry->site,
+                                  .decision.action = UC_REMOVED,
+                                  .symbol = text_or_empty(entry->site.function),
+                                  .copies = 1};
   }
+  span_lengths(entry);
+  unsigned total = merge(entry);
+  if (session->explaining && total)
+    give_verdict(context, entry, total);
+  /* A sanitizer's build is not to fail under -Werror over a hint that the real build follows. */
+  const struct fate *unmet = entry->fates;
+  while (unmet && (!unmet->decision.is_unmet || unmet->decision.reason == UC_WHY_SANITIZED))
+    unmet = unmet->next;
+  if (unmet)
+    warn(context, unmet);
+  for (struct fate *fate = entry->fates; fate; fate = fate->next)
+    free(fate->text);
+}
+
+void uc_ledger_publish(struct uc_session *session, LLVMContextRef context) {
+  for (struct entry *entry = session->ledger->entries; entry; entry = entry->next)
+    publish(session, context, entry);
+  /* With -ffat-lto-objects the late passes run once more, and have nothing to add. */
+  uc_ledger_free(session->ledger);
+  session->ledger = uc_ledger_new();
+  session->explaining = false;
 }

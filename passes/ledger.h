@@ -21,10 +21,20 @@ void uc_ledger_expect(struct uc_ledger *ledger, const struct uc_site *site);
 void uc_record(struct uc_function *function, const struct uc_site *site,
                const struct uc_decision *decision);
 
-/* Records why the heuristic leaves a loop rolled, or reshapes it, for its verdict to draw on. */
-void uc_record_opinion(struct uc_function *function, const struct uc_site *site,
+/* Stands for the trip count of a loop that was held back, which it stays in every caller. */
+#define UC_HELD UINT64_MAX
+
+/* Records why the heuristic does not unroll a loop completely, for its verdict to draw on. `trips`
+ * tells the copies in one function apart: it is the exact trip count, 0 or UC_HELD. */
+void uc_record_opinion(struct uc_function *function, const struct uc_site *site, uint64_t trips,
                        const struct uc_decision *decision);
-const struct uc_decision *uc_opinion(struct uc_function *function, const struct uc_site *site);
+/* The opinion on a copy that now has `trips` passes of `step` iterations each, or NULL. */
+const struct uc_decision *uc_opinion(struct uc_function *function, const struct uc_site *site,
+                                     uint64_t trips, unsigned step);
+
+/* Notes that the loop is still there at the end, for the case that no stage has met it. */
+void uc_record_survivor(struct uc_function *function, const struct uc_site *site,
+                        bool is_optimized);
 
 /* Records a fate that stands only if the same function records no other for the loop. */
 void uc_record_default(struct uc_function *function, const struct uc_site *site,

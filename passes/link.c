@@ -3,8 +3,8 @@
 #include "passes/body.h"
 #include "passes/caps.h"
 #include "passes/hints.h"
-#include "passes/ledger.h"
 #include "passes/stages.h"
+#include "passes/unroll.h"
 
 /* Whether the policy has a say in how the loop is unrolled that metadata cannot carry. */
 static bool is_governed(const struct uc_settings *settings) {
@@ -22,35 +22,38 @@ static bool is_governed(const struct uc_settings *settings) {
 static void look_for_orders(struct uc_function *function, struct uc_loop *loop, void *found) {
   struct uc_site site = uc_site_of(loop);
   struct uc_request request = uc_request_of(function, loop, &site);
-  uc_record_default(function, &site, &(struct uc_decision){.action = UC_LEFT_TO_LINKER});
-  if (request.wish == UC_WISH_OFF && uc_hint(loop, UC_LLVM_WIDTH, 0) <= 1)
-    return;
   /* A pragma that fails in the linker is reported there without a place, and past any -Wno. */
-  bool may_fail = request.is_hint && request.wish != UC_WISH_COUNT &&
+  bool may_fail = request.is_hint &&
+                  (request.wish == UC_WISH_SOME || request.wish == UC_WISH_FULL) &&
                   uc_value(&site.settings, UC_HEURISTIC, true);
-  *(bool *)found |=
-      may_fail || is_governed(&site.settings) || uc_hint(loop, UC_HINT_HELD, 0) ||
-      uc_hint(loop, UC_HINT_WIDTH, 0) ||
-      uc_requested_copies(function, loop, &site) > uc_value(&site.settings, UC_MAX_COPIES, 0);
+  bool is_ruled = request.wish != UC_WISH_OFF &&
+                  (is_governed(&site.settings) || uc_hint(loop, UC_HINT_HELD, 0));
+  *(bool *)found |= uc_declines_request(function, loop) || uc_hint(loop, UC_HINT_DECLINED, 0) ||
+                    may_fail || is_ruled || uc_hint(loop, UC_HINT_WIDTH, 0);
+}
+
+static void leave(struct uc_function *function, struct uc_loop *loop, void *unused) {
+  (void)unused;
+  uc_leave_to_linker(function, loop);
 }
 
 bool uc_must_finish(struct uc_function *function) {
   bool found = false;
   uc_each_loop(function, NULL, look_for_orders, &found);
+  if (!found && function->session->explaining)
+    uc_each_loop(function, NULL, leave, NULL);
   return found;
 }
 
 static void seal(struct uc_function *function, struct uc_loop *loop, void *unused) {
+  (void)function;
   (void)unused;
   struct uc_site site = uc_site_of(loop);
-  bool is_held = uc_hint(loop, UC_HINT_HELD, 0);
-  if (!is_governed(&site.settings) && !is_held)
-    return;
-  if (uc_request_of(function, loop, &site).wish != UC_WISH_OFF)
+  if (!uc_has_hints(loop))
+    uc_restore_hints(loop, &site.settings);
+  if (is_governed(&site.settings) || uc_hint(loop, UC_HINT_HELD, 0) ||
+      uc_hint(loop, UC_HINT_DECLINED, 0))
     uc_set_flag(loop, UC_LLVM_UNROLL_DISABLE);
-  /* Vectorizing an unrolled loop would copy its body once more. */
-  if (uc_hint(loop, UC_HINT_INNER_COPIES, 1) > 1 && !uc_has_vector_hints(loop))
-    uc_set_hint(loop, UC_LLVM_VECTORIZED, 1);
 }
 
 void uc_seal_loops(struct uc_function *function) { uc_each_loop(function, NULL, seal, NULL); }

@@ -61,7 +61,7 @@ static void record_kept(struct uc_function *function, struct uc_candidate *candi
       uc_cap(function, candidate->loop, &candidate->site.settings, UINT32_MAX, UC_SHAPE_COMPLETE,
              decision->trips, &ignored) == decision->trips)
     uc_suggest(decision, UC_UNROLL, UC_UNROLL_FULL);
-  uc_record_opinion(function, &candidate->site, decision);
+  uc_record_opinion(function, &candidate->site, candidate->trips.exact, decision);
 }
 
 static void record(struct uc_function *function, struct uc_candidate *candidate,
@@ -83,7 +83,7 @@ static void record(struct uc_function *function, struct uc_candidate *candidate,
                                    .reached = candidate->span,
                                    .speedup = chosen->speedup,
                                    .growth = chosen->growth};
-    uc_record_opinion(function, &candidate->site, &decision);
+    uc_record_opinion(function, &candidate->site, UC_HELD, &decision);
   } else if (!uc_planned(chosen->plan, candidate->loop, UC_HINT_WHOLE)) {
     record_kept(function, candidate, pool);
   } else {

@@ -77,38 +77,21 @@ static void add_trial(struct draft *draft, double speedup, int64_t growth) {
 
 static void add_reason(struct draft *draft, const struct uc_site *site,
                        const struct uc_decision *decision) {
-  static const char *const reasons[] = {
-      [UC_WHY_LIMIT] = "limit",
-      [UC_WHY_FORBIDDEN] = "forbidden",
-      [UC_WHY_PRAGMA] = "pragma",
-      [UC_WHY_LEVEL] = "level",
-      [UC_WHY_JAMMED] = "jammed",
-      [UC_WHY_IRREGULAR] = "irregular",
-      [UC_WHY_UNCOPYABLE] = "uncopyable",
-      [UC_WHY_INLINING] = "inlining",
-      [UC_WHY_UNKNOWN_TRIPS] = "unknown-trips",
-      [UC_WHY_NO_REMAINDER] = "no-remainder",
-      [UC_WHY_SHORT] = "short",
-      [UC_WHY_NO_GAIN] = "no-gain",
-      [UC_WHY_NO_TRIAL] = "no-trial",
-      [UC_WHY_ONLY_CONSTANTS] = "only-constants",
-      [UC_WHY_COLD] = "cold",
-      [UC_WHY_MINOR] = "minor",
-      [UC_WHY_CALLS] = "calls",
-      [UC_WHY_VECTORIZES] = "vectorizes",
-      [UC_WHY_SPILLS] = "spills",
-  };
-  fputs(reasons[decision->reason], field(draft, "Reason"));
-  if (decision->reason == UC_WHY_LIMIT || decision->reason == UC_WHY_FORBIDDEN) {
+  fputs(uc_reason_name(decision->reason), field(draft, "Reason"));
+  bool is_over = decision->reason == UC_WHY_LIMIT || decision->is_over_limit;
+  if (is_over || decision->reason == UC_WHY_FORBIDDEN) {
     fputs(uc_schema[decision->limit].name, field(draft, "Limit"));
     uc_write_origin(field(draft, "SetAt"), site, decision->limit);
   }
-  if (decision->reason == UC_WHY_LIMIT) {
+  if (is_over) {
     number(draft, "Reached", decision->reached);
     number(draft, "Allowed", decision->allowed);
   }
-  if (decision->has_remedy)
-    uc_write_setting(field(draft, "Remedy"), decision->remedy, decision->remedy_value);
+  if (!uc_has_remedy(decision))
+    return;
+  uc_write_setting(field(draft, "Remedy"), decision->remedy, decision->remedy_value);
+  if (decision->needs_override)
+    fputs("true", field(draft, "Override"));
 }
 
 void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const char *symbol,
@@ -134,6 +117,8 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
     number(&draft, decision->is_bound ? "MaxTrips" : "Trips", decision->trips);
   if (decision->factor)
     number(&draft, "Factor", decision->factor);
+  if (decision->peeled)
+    number(&draft, "Peeled", decision->peeled);
   if (decision->vector_step)
     number(&draft, "VectorStep", decision->vector_step);
   if (decision->size) {

@@ -5,22 +5,10 @@
 #include "passes/hints.h"
 #include "passes/stages.h"
 
-struct uc_request uc_request_of(struct uc_function *function, struct uc_loop *loop,
-                                const struct uc_site *site) {
-  const struct uc_settings *settings = &site->settings;
-  unsigned count = uc_hint(loop, UC_LLVM_UNROLL_COUNT, 0);
-  if (uc_hint(loop, UC_LLVM_UNROLL_DISABLE, 0) || count == 1)
-    return (struct uc_request){.wish = UC_WISH_OFF, .is_hint = true};
-  if (count)
-    return (struct uc_request){.wish = UC_WISH_COUNT, .count = count, .is_hint = true};
-  if (uc_hint(loop, UC_LLVM_UNROLL_FULL, 0))
-    return (struct uc_request){.wish = UC_WISH_FULL, .is_hint = true};
-  if (uc_hint(loop, UC_LLVM_UNROLL_ENABLE, 0))
-    return (struct uc_request){.wish = UC_WISH_SOME, .is_hint = true};
-
-  count = uc_value(settings, UC_COUNT, 0);
+struct uc_request uc_request_in(struct uc_function *function, const struct uc_settings *settings) {
+  unsigned count = uc_value(settings, UC_COUNT, 0);
   enum uc_unroll_mode mode = uc_value(settings, UC_UNROLL, 0);
-  if (mode == UC_UNROLL_OFF || count == 1 || uc_hint(loop, UC_LLVM_ONLY_FORCED, 0) ||
+  if (mode == UC_UNROLL_OFF || count == 1 ||
       (function->session->forced_only && !uc_enables_unrolling(settings)))
     return (struct uc_request){.wish = UC_WISH_OFF};
   if (count)
@@ -29,6 +17,28 @@ struct uc_request uc_request_of(struct uc_function *function, struct uc_loop *lo
   if (mode == UC_UNROLL_FULL)
     return (struct uc_request){.wish = UC_WISH_FULL, .rank = settings->at[UC_UNROLL].rank};
   return (struct uc_request){0};
+}
+
+struct uc_request uc_request_of(struct uc_function *function, struct uc_loop *loop,
+                                const struct uc_site *site) {
+  unsigned count = uc_hint(loop, UC_LLVM_UNROLL_COUNT, 0);
+  if (uc_hint(loop, UC_LLVM_UNROLL_DISABLE, 0) || count == 1 || uc_hint(loop, UC_HINT_DECLINED, 0))
+    return (struct uc_request){.wish = UC_WISH_OFF, .is_hint = true};
+  if (count)
+    return (struct uc_request){.wish = UC_WISH_COUNT, .count = count, .is_hint = true};
+  if (uc_hint(loop, UC_LLVM_UNROLL_FULL, 0))
+    return (struct uc_request){.wish = UC_WISH_FULL, .is_hint = true};
+  if (uc_hint(loop, UC_LLVM_UNROLL_ENABLE, 0))
+    return (struct uc_request){.wish = UC_WISH_SOME, .is_hint = true};
+  if (uc_hint(loop, UC_LLVM_ONLY_FORCED, 0))
+    return (struct uc_request){.wish = UC_WISH_OFF, .is_hint = true};
+  return uc_request_in(function, &site->settings);
+}
+
+void uc_withdraw_pragma(struct uc_loop *loop) {
+  uc_drop_hints(loop, UC_LLVM_UNROLL_ENABLE);
+  uc_drop_hints(loop, UC_LLVM_UNROLL_FULL);
+  uc_drop_hints(loop, UC_LLVM_UNROLL_COUNT);
 }
 
 enum uc_author uc_author_of(const struct uc_request *request, const struct uc_site *site) {

@@ -16,6 +16,18 @@ struct uc_request {
 struct uc_request uc_request_of(struct uc_function *function, struct uc_loop *loop,
                                 const struct uc_site *site);
 
+/* The request that settings make by themselves. */
+struct uc_request uc_request_in(struct uc_function *function, const struct uc_settings *settings);
+
+/* Whether the request is for a factor, rather than for or against unrolling at large. */
+static inline bool uc_is_explicit(const struct uc_request *request) {
+  return request->wish == UC_WISH_FULL || request->wish == UC_WISH_COUNT;
+}
+
+/* Drops the request of one of clang's pragmas. LLVM would warn of one that is left over, without a
+ * cause and once for each copy of the loop. */
+void uc_withdraw_pragma(struct uc_loop *loop);
+
 /* Who made the request. */
 enum uc_author uc_author_of(const struct uc_request *request, const struct uc_site *site);
 

@@ -11,7 +11,6 @@ struct uc_session {
   bool explaining;  /* Somebody reads the remarks. */
   bool in_trial;    /* The module is a scratch copy. */
   bool for_link;    /* The module will be optimized again at link time. */
-  unsigned serial;  /* The last number given to a loop on its way to the vectorizer. */
   struct uc_ledger *ledger;
 };
 

@@ -25,8 +25,6 @@ void uc_carry_out(struct uc_function *function);
 void uc_clean_up(struct uc_function *function);
 
 void uc_before_vectorizer(struct uc_function *function);
-/* Between the vectorizer and the late point. */
-void uc_after_vectorizer(struct uc_function *function);
 
 /* For ThinLTO, whose compile step ends before the vectorizer: whether some loop of the function is
  * under orders that the linker would not know, so that its loops must be finished now. */

@@ -18,12 +18,17 @@ bool uc_is_complete(const struct uc_visit *visit, const struct uc_step *step) {
          step->count >= trips->max;
 }
 
+bool uc_is_spared(struct uc_visit *visit) {
+  return visit->request.wish == UC_WISH_NONE && !visit->function->for_size &&
+         uc_heuristic_is_on(visit->function, &visit->site.settings) &&
+         uc_is_cold(visit->function, visit->loop);
+}
+
 /* full_max_count is left out: as a cap, it needs to see what LLVM would do without it. */
 static struct uc_limits limits_for(struct uc_visit *visit) {
   const struct uc_settings *settings = &visit->site.settings;
   struct uc_limits limits = visit->facts.limits;
-  if (visit->request.wish == UC_WISH_NONE && uc_heuristic_is_on(visit->function, settings) &&
-      !visit->function->for_size && uc_is_cold(visit->function, visit->loop)) {
+  if (uc_is_spared(visit)) {
     limits.threshold = visit->facts.size + 1;
     limits.partial_threshold = 0;
   }
@@ -63,13 +68,15 @@ static unsigned cap_complete(struct uc_visit *visit, unsigned count) {
    * does not bear on such loops, so a policy that restates that value must not either. */
   bool is_bound = !trips->exact || (trips->early_exits && visit->limits.max_upper_bound !=
                                                               visit->facts.limits.max_upper_bound);
-  unsigned most = cap(visit, is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, count);
+  unsigned bodies = count - visit->facts.tests_first;
+  unsigned most = cap(visit, is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, bodies);
+  if (most < bodies)
+    return most;
   /* A vectorized loop stands for the iterations that it had before. */
   uint64_t source_trips = uc_hint(visit->loop, UC_HINT_SOURCE_TRIPS, 0);
   uint64_t allowed = uc_value(&visit->site.settings, UC_FULL_MAX_COUNT, 0);
-  if (most < count || !outranks_request(visit, UC_FULL_MAX_COUNT) || source_trips <= allowed ||
-      uc_hint(visit->loop, UC_HINT_SETTLED, 0))
-    return most;
+  if (!outranks_request(visit, UC_FULL_MAX_COUNT) || source_trips <= allowed || visit->is_leftover)
+    return count;
   uc_blame(&visit->decision, UC_FULL_MAX_COUNT, "trip count", source_trips, allowed);
   uc_suggest(&visit->decision, UC_FULL_MAX_COUNT, source_trips);
   return count - 1;
@@ -81,7 +88,7 @@ static unsigned largest_divisor(unsigned of, unsigned most) {
   return most;
 }
 
-static bool needs_remainder_loop(const struct uc_visit *visit, const struct uc_step *step) {
+bool uc_needs_remainder(const struct uc_visit *visit, const struct uc_step *step) {
   return step->runtime && !visit->facts.trips.exact && visit->facts.trips.multiple % step->count;
 }
 
@@ -89,7 +96,7 @@ static struct uc_step cap_partial(struct uc_visit *visit, struct uc_step step) {
   if (step.count < 2)
     return step;
   enum uc_shape shape =
-      needs_remainder_loop(visit, &step) ? UC_SHAPE_WITH_REMAINDER : UC_SHAPE_PARTIAL;
+      uc_needs_remainder(visit, &step) ? UC_SHAPE_WITH_REMAINDER : UC_SHAPE_PARTIAL;
   unsigned most = cap(visit, shape, step.count);
   if (most < step.count && visit->facts.trips.exact)
     step.count = largest_divisor(visit->facts.trips.exact, most);
@@ -115,13 +122,18 @@ static struct uc_step ask(struct uc_visit *visit, struct uc_limits limits) {
   return uc_ask_llvm(visit->unroller, &limits);
 }
 
-/* A loop that may not be unrolled completely is unrolled by a divisor, if partial unrolling is on.
- */
+/* A loop that may not be unrolled completely is unrolled by a divisor if partial unrolling is on.
+ * Caps on what the body holds only ask for a lower factor, so they turn it on. */
 static struct uc_step fall_back(struct uc_visit *visit, unsigned most) {
   struct uc_limits limits = visit->limits;
   unsigned trips = visit->facts.trips.exact;
   limits.full_max_count = 0;
   limits.upper_bound = false;
+  if (visit->decision.limit == UC_MAX_LOADS || visit->decision.limit == UC_MAX_REGISTERS) {
+    limits.partial = uc_value(&visit->site.settings, UC_PARTIAL, true);
+    limits.partial_threshold =
+        uc_value(&visit->site.settings, UC_PARTIAL_THRESHOLD, limits.threshold);
+  }
   struct uc_step step = ask(visit, limits);
   if (step.peel)
     return step;
@@ -172,13 +184,12 @@ static struct uc_step requested_step(struct uc_visit *visit) {
                          .expensive = true,
                          .force = true,
                          .final = true};
-  if (bound && (wants_full || bound <= step.count)) {
+  if (bound && (wants_full || bound - visit->facts.tests_first <= step.count)) {
     step.count = cap_complete(visit, bound);
     if (step.count == bound)
       return step;
     step.count = trips->exact ? largest_divisor(bound, step.count) : 0;
   } else if (wants_full) {
-    visit->decision.reason = UC_WHY_UNKNOWN_TRIPS;
     return no_step;
   }
   if (visit->point == UC_EARLY || step.count < 2 ||
@@ -192,11 +203,13 @@ struct uc_step uc_choose_step(struct uc_visit *visit) {
   if (visit->request.wish == UC_WISH_NONE || visit->request.is_hint)
     return advised_step(visit);
   /* A request is for the main loop, not for what the vectorizer leaves behind it. */
-  return uc_hint(visit->loop, UC_HINT_SETTLED, 0) ? no_step : requested_step(visit);
+  return visit->is_leftover ? no_step : requested_step(visit);
 }
 
 struct uc_step uc_rescue_pragma(struct uc_visit *visit) {
-  unsigned bound = requested_bound(visit);
+  if (visit->facts.trips.exact || visit->vector.step)
+    return no_step;
+  unsigned bound = visit->is_leftover ? 0 : requested_bound(visit);
   if (bound)
     return cap_complete(visit, bound) == bound ? (struct uc_step){.count = bound} : no_step;
   if (visit->request.wish != UC_WISH_SOME)

@@ -3,6 +3,7 @@
 #define UCLANG_PASSES_UNROLL_H
 
 #include "passes/request.h"
+#include "passes/vectorized.h"
 
 struct uc_visit {
   struct uc_function *function;
@@ -10,31 +11,51 @@ struct uc_visit {
   enum uc_point point;
   struct uc_site site;
   struct uc_request request;
+  struct uc_vectorizing vector;
+  bool is_leftover; /* It only finishes what another loop has begun, and needs no verdict. */
   struct uc_unroller *unroller;
   struct uc_facts facts;
   struct uc_limits limits; /* clang's, with the policy laid over them. */
   struct uc_decision decision;
 };
 
+/* Gives its verdict to a loop that a ThinLTO compile leaves unfinished. */
+void uc_leave_to_linker(struct uc_function *function, struct uc_loop *loop);
+
+/* Choosing (step.c) */
+
+/* What to do to the loop under the policy. The decision blames any cap that had a say. */
+struct uc_step uc_choose_step(struct uc_visit *visit);
+/* A second try for a pragma that LLVM gave up on. */
+struct uc_step uc_rescue_pragma(struct uc_visit *visit);
 /* Whether the step leaves no loop. */
 bool uc_is_complete(const struct uc_visit *visit, const struct uc_step *step);
+bool uc_needs_remainder(const struct uc_visit *visit, const struct uc_step *step);
+/* Whether the heuristic lowers LLVM's limits because a profile shows the loop to be cold. */
+bool uc_is_spared(struct uc_visit *visit);
 
-/* What to do to the loop under the policy, or else why nothing (step.c). */
-struct uc_step uc_choose_step(struct uc_visit *visit);
+/* Holding LLVM back (hold.c) */
 
-/* A second try for a pragma that LLVM gave up on (step.c). */
-struct uc_step uc_rescue_pragma(struct uc_visit *visit);
-
-/* Whether the heuristic keeps LLVM from unrolling the loop completely (hold.c). */
+/* The harm that unrolling the loop completely might do. */
+enum uc_reason uc_doubt(struct uc_visit *visit);
+/* Whether the heuristic keeps LLVM from unrolling the loop completely. */
 bool uc_holds_back(struct uc_visit *visit);
-/* Whether it has done so before, and the grounds still stand (hold.c). */
+/* Whether it has done so before, and the grounds still stand. */
 bool uc_stays_held(struct uc_visit *visit);
 
-/* These fill in why the loop is kept, and what would change that (kept.c). */
-void uc_explain_off(struct uc_visit *visit);
-void uc_explain_kept(struct uc_visit *visit, bool step_failed);
+/* Explaining (kept.c, remedy.c) */
 
-/* Iterations of the source loop in one pass of a vectorized one; 0 for others (vectorized.c). */
-unsigned uc_vector_step(struct uc_loop *loop);
+/* Fills in who forbids unrolling the loop. */
+void uc_explain_off(struct uc_visit *visit);
+/* Fills in why the loop was left as it is, and what would change that. */
+void uc_explain_kept(struct uc_visit *visit);
+/* Adds the heuristic's reason against unrolling the loop completely. Returns whether it had one. */
+bool uc_add_opinion(struct uc_visit *visit);
+/* Suggests the setting if the loop would be unrolled with it, and returns whether it did. */
+bool uc_try_remedy(struct uc_visit *visit, enum uc_key key, uint64_t value);
+/* Suggests a request that would be granted, if there is one. */
+void uc_find_force(struct uc_visit *visit);
+/* Notes whether a rule with the remedy would lose to a pragma. */
+void uc_note_override(struct uc_visit *visit);
 
 #endif

@@ -1,25 +1,58 @@
-/* Follows loops through the vectorizer, which turns one into a main loop and up to two remainders,
- * or into no loop at all. */
+/* Before the vectorizer, puts the policy into the metadata that it reads. Afterwards, tells its
+ * main loop from the remainders by the counter, which only there starts from 0. */
+#include "passes/vectorized.h"
 #include "passes/body.h"
 #include "passes/hints.h"
 #include "passes/ledger.h"
+#include "passes/request.h"
 #include "passes/stages.h"
-#include "passes/unroll.h"
+
+void uc_restore_hints(struct uc_loop *loop, const struct uc_settings *settings) {
+  const struct uc_setting *unroll = &settings->at[UC_UNROLL];
+  if ((unroll->layer > UC_FLAG && unroll->value == UC_UNROLL_OFF) ||
+      uc_value(settings, UC_COUNT, 0) == 1)
+    uc_set_flag(loop, UC_LLVM_UNROLL_DISABLE);
+  if (!uc_value(settings, UC_VECTORIZE, true))
+    uc_set_hint(loop, UC_LLVM_WIDTH, 1);
+  if (uc_is_set(settings, UC_INTERLEAVE))
+    uc_set_hint(loop, UC_LLVM_INTERLEAVE, uc_value(settings, UC_INTERLEAVE, 0));
+}
+
+/* The verdict for the case that no loop is left at the late point. */
+static void expect_no_loop(struct uc_function *function, struct uc_loop *loop,
+                           const struct uc_site *site) {
+  struct uc_trips trips = uc_trips_of(function, loop);
+  struct uc_vectorizing vector = uc_vectorizing_of(loop);
+  struct uc_decision decision = {.action = UC_REMOVED};
+  if (trips.max > 1 && trips.max <= UINT16_MAX &&
+      (function->session->vectorizes || uc_hint(loop, UC_LLVM_VECTORIZE, 0))) {
+    decision = (struct uc_decision){
+        .action = UC_VECTORIZED, .trips = trips.max, .is_bound = !trips.exact, .is_straight = true};
+    uc_describe_vectorizing(&vector, &decision);
+  }
+  uc_record_default(function, site, &decision);
+}
 
 static void enter(struct uc_function *function, struct uc_loop *loop, void *unused) {
   (void)unused;
   if (uc_child_loop(function, loop, 0) || uc_hint(loop, UC_HINT_SETTLED, 0))
     return;
   struct uc_site site = uc_site_of(loop);
+  if (!uc_has_hints(loop))
+    uc_restore_hints(loop, &site.settings);
   struct uc_request request = uc_request_of(function, loop, &site);
   /* A count is the total factor, and it is the unroller that applies it. */
   if (request.wish == UC_WISH_COUNT && !request.is_hint && !uc_hint(loop, UC_LLVM_INTERLEAVE, 0))
     uc_set_hint(loop, UC_LLVM_INTERLEAVE, 1);
-  if (uc_is_set(&site.settings, UC_FULL_MAX_COUNT) && uc_has_hints(loop))
-    uc_set_hint(loop, UC_HINT_SOURCE_TRIPS, uc_trips_of(function, loop).exact);
-  if (uc_has_hints(loop))
-    uc_set_hint(loop, UC_HINT_SERIAL, ++function->session->serial);
-  uc_record_default(function, &site, &(struct uc_decision){.action = UC_VECTORIZED});
+  if (uc_is_set(&site.settings, UC_FULL_MAX_COUNT)) {
+    unsigned trips = uc_trips_of(function, loop).exact;
+    if (trips > uc_value(&site.settings, UC_FULL_MAX_COUNT, 0))
+      uc_set_hint(loop, UC_HINT_SOURCE_TRIPS, trips);
+  }
+  if (uc_hint(loop, UC_LLVM_VECTORIZED, 0))
+    uc_set_flag(loop, UC_HINT_AS_WRITTEN);
+  if (function->session->explaining)
+    expect_no_loop(function, loop, &site);
 }
 
 void uc_before_vectorizer(struct uc_function *function) {
@@ -36,37 +69,52 @@ static bool holds_vectors(struct uc_loop *loop) {
   return false;
 }
 
-unsigned uc_vector_step(struct uc_loop *loop) {
-  if (!uc_hint(loop, UC_LLVM_VECTORIZED, 0) || !holds_vectors(loop))
-    return 0;
-  uint64_t step = uc_counter_step(loop);
-  return step ? step : 1; /* 1 for scalable vectors */
-}
-
-/* Of the loops that share a serial number, the main one takes the longest steps. */
-static uint64_t weight(struct uc_loop *loop) {
-  uint64_t step = uc_vector_step(loop);
-  return step ? step << 32 : (uint32_t)uc_counter_step(loop);
-}
-
-static void elect(struct uc_function *function, struct uc_loop *loop, void *pool) {
-  (void)function;
-  uint64_t serial = uc_hint(loop, UC_HINT_SERIAL, 0);
-  if (!uc_hint(loop, UC_LLVM_VECTORIZED, 0) || !serial)
-    return;
-  struct uc_loop **main = (struct uc_loop **)uc_slot(pool, NULL, serial);
-  struct uc_loop *loser = loop;
-  /* A loop that steps by one is a remainder even if nothing else is left. */
-  if (weight(loop) > (*main ? weight(*main) : 1)) {
-    loser = *main;
-    *main = loop;
+/* If the phi is an integer that counts up from 0 in equal steps, the step; else NULL. */
+static LLVMValueRef step_from_zero(struct uc_loop *loop, LLVMValueRef phi) {
+  LLVMValueRef next = NULL;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+    if (uc_loop_contains(loop, LLVMGetIncomingBlock(phi, i)))
+      next = value;
+    else if (!LLVMIsAConstantInt(value) || !LLVMIsNull(value))
+      return NULL;
   }
-  if (loser)
-    uc_set_flag(loser, UC_HINT_SETTLED);
+  if (!next || LLVMGetInstructionOpcode(next) != LLVMAdd ||
+      LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMIntegerTypeKind)
+    return NULL;
+  int own = LLVMGetOperand(next, 1) == phi;
+  LLVMValueRef step = LLVMGetOperand(next, !own);
+  return LLVMGetOperand(next, own) == phi && !uc_is_inside(loop, step) ? step : NULL;
 }
 
-void uc_after_vectorizer(struct uc_function *function) {
-  struct uc_pool *pool = uc_pool_new();
-  uc_each_loop(function, NULL, elect, pool);
-  uc_pool_free(pool);
+struct uc_vectorizing uc_vectorizing_of(struct uc_loop *loop) {
+  struct uc_vectorizing vector = {.is_narrowed = uc_hint(loop, UC_HINT_NARROW, 0),
+                                  .chosen_width = uc_hint(loop, UC_HINT_WIDTH, 0)};
+  if (!uc_hint(loop, UC_LLVM_VECTORIZED, 0) || uc_hint(loop, UC_HINT_AS_WRITTEN, 0))
+    return vector;
+  LLVMValueRef step = NULL;
+  for (LLVMValueRef phi = LLVMGetFirstInstruction(uc_loop_block(loop, 0));
+       !step && LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+    step = step_from_zero(loop, phi);
+  if (!step) {
+    vector.is_remainder = true;
+  } else if (!LLVMIsAConstantInt(step)) {
+    vector.step = holds_vectors(loop);
+  } else if (LLVMConstIntGetSExtValue(step) > 1) {
+    vector.step = LLVMConstIntGetSExtValue(step);
+    vector.is_scalar = !holds_vectors(loop);
+  }
+  return vector;
+}
+
+void uc_describe_vectorizing(const struct uc_vectorizing *vector, struct uc_decision *decision) {
+  decision->chosen_width = vector->chosen_width;
+  decision->is_narrowed = vector->is_narrowed;
+  if (!vector->step)
+    return;
+  decision->is_straight = decision->action == UC_UNROLLED_COMPLETELY;
+  decision->action = UC_VECTORIZED;
+  decision->vector_step = vector->step;
+  decision->is_scalar = vector->is_scalar;
+  decision->trips *= vector->step;
 }

@@ -6,6 +6,12 @@
 #include <stdio.h>
 
 void uc_write_decision(FILE *out, const struct uc_site *site, const struct uc_decision *decision);
+/* Why the loop was not unrolled, or no further, and what would change that. */
+void uc_write_reason(FILE *out, const struct uc_site *site, const struct uc_decision *decision);
+/* The reason in the optimization record. */
+const char *uc_reason_name(enum uc_reason reason);
+/* Whether there is a remedy that a policy could hold. */
+bool uc_has_remedy(const struct uc_decision *decision);
 void uc_write_estimate(FILE *out, const struct uc_estimate *estimate);
 /* As a policy file would have it, without the semicolon. */
 void uc_write_setting(FILE *out, enum uc_key key, uint64_t value);

@@ -127,7 +127,8 @@ private:
 
   // The loop, or without one the function itself.
   std::pair<Place, uc_sources> describe(const FoundFunction &function, const SourceLoop *loop) {
-    Place place = {{function.code->getName().str()}, "", module.getSourceFileName()};
+    Place place = {
+        {function.code ? function.code->getName().str() : ""}, "", module.getSourceFileName()};
     uc_sources sources{};
     sources.flags = unit.flags;
     if (const SourceFunction *source = function.source) {
@@ -172,9 +173,20 @@ private:
         for (const SourceLoop *loop : function.source->loops)
           if (listed.insert(loop).second)
             written.emplace_back(&function, FoundLoop{{}, loop});
+    DenseSet<clang::SourceLocation> keywords;
+    for (const auto &[function, loop] : written)
+      keywords.insert(loop.source->keyword);
+    // So have those of the main file's unused functions. Those of headers would only be noise.
+    const clang::SourceManager &sources = unit.context.getSourceManager();
+    std::deque<FoundFunction> unused;
+    for (const SourceFunction &function : unit.index.functions())
+      for (const SourceLoop *loop : function.loops)
+        if (sources.isInMainFile(sources.getExpansionLoc(loop->keyword)) &&
+            keywords.insert(loop->keyword).second)
+          written.emplace_back(&unused.emplace_back(FoundFunction{nullptr, &function, {}}),
+                               FoundLoop{{}, loop});
     sort(written, [&](const auto &a, const auto &b) {
-      return unit.context.getSourceManager().isBeforeInTranslationUnit(a.second.source->keyword,
-                                                                       b.second.source->keyword);
+      return sources.isBeforeInTranslationUnit(a.second.source->keyword, b.second.source->keyword);
     });
     for (const auto &[function, loop] : written)
       stampLoop(*function, loop);

@@ -59,6 +59,12 @@ DominatorTree &FunctionContext::dominators() {
   return results ? results->DT : manager->getResult<DominatorTreeAnalysis>(function());
 }
 
+bool FunctionContext::usePrivateEvolution(bool use) {
+  if (!use)
+    ownEvolution.reset();
+  return std::exchange(privateEvolution, use);
+}
+
 ScalarEvolution &FunctionContext::evolution() {
   if (!privateEvolution)
     return results ? results->SE : manager->getResult<ScalarEvolutionAnalysis>(function());

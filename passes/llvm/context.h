@@ -28,6 +28,7 @@ struct Session : uc_session {
 
   llvm::PassBuilder &builder;
   llvm::OptimizationLevel optimization;
+  bool skippedEarlyUnroller = false;
   bool hasTuning = false, vectorizesStraightCode = false;
   // Instrumentation callbacks are handed no analysis manager.
   llvm::FunctionAnalysisManager *analyses = nullptr;
@@ -48,7 +49,8 @@ public:
 
   // Scalar evolution's answers depend on what it was asked before. A stage that may end up changing
   // nothing asks an instance of its own, so that later passes behave as they do in clang.
-  void usePrivateEvolution() { privateEvolution = true; }
+  // Returns whether it did so before.
+  bool usePrivateEvolution(bool use = true);
 
   Session &owner() const { return *static_cast<Session *>(session); }
   llvm::Function &function() const { return *llvm::unwrap<llvm::Function>(ir); }

@@ -4,7 +4,7 @@
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/ProfileSummaryInfo.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -77,17 +77,8 @@ uc_trips uclang::exactTrips(Loop &loop, ScalarEvolution &evolution) {
   return trips;
 }
 
-bool uc_has_cheap_trips(uc_function *function, uc_loop *handle) {
-  Loop &loop = unwrap(handle);
-  ScalarEvolution &evolution = context(function).evolution();
-  const SCEV *count = evolution.getBackedgeTakenCount(&loop);
-  auto divides = [](const SCEV *part) {
-    const auto *quotient = dyn_cast<SCEVUDivExpr>(part);
-    const auto *divisor = quotient ? dyn_cast<SCEVConstant>(quotient->getRHS()) : nullptr;
-    return quotient && !(divisor && divisor->getAPInt().isPowerOf2());
-  };
-  return !isa<SCEVCouldNotCompute>(count) && loop.isRotatedForm() &&
-         !SCEVExprContains(count, divides);
+bool uc_ask_aside(uc_function *function, bool aside) {
+  return context(function).usePrivateEvolution(aside);
 }
 
 bool uc_can_copy(uc_loop *handle) {

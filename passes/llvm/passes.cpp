@@ -10,6 +10,9 @@ namespace uclang {
 
 PreservedAnalyses EarlyUnrollPass::run(Loop &loop, LoopAnalysisManager &,
                                        LoopStandardAnalysisResults &results, LPMUpdater &updater) {
+  // With a sample profile, a ThinLTO compile has no early point.
+  if (!session.skippedEarlyUnroller && !session.in_trial)
+    return PreservedAnalyses::all();
   session.readTuning();
   Loop *parent = loop.getParentLoop();
   auto siblings = [&]() -> const std::vector<Loop *> & {
@@ -47,7 +50,6 @@ void unrollLate(Session &session, Function &function, FunctionAnalysisManager &m
   FunctionContext in(session, function, manager);
   if (!in.loops().empty())
     uc_normalize_loops(&in);
-  uc_after_vectorizer(&in);
 
   SmallPriorityWorklist<Loop *, 4> pending;
   appendLoopsToWorklist(in.loops(), pending);

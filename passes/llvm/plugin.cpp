@@ -18,7 +18,7 @@ struct StartPass : PassInfoMixin<StartPass> {
   static bool isRequired() { return true; }
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     session.explaining = remarksAreRead(module.getContext());
-    bool changed = stampFromPolicy(module);
+    bool changed = stampFromPolicy(module, session.explaining);
     if (session.explaining)
       for (const uc_site &site : sitesOf(module))
         uc_ledger_expect(session.ledger, &site);
@@ -31,7 +31,7 @@ struct EndPass : PassInfoMixin<EndPass> {
   explicit EndPass(Session &session) : session(session) {}
   static bool isRequired() { return true; }
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
-    uc_ledger_publish(&session, wrap(&module.getContext()));
+    publishVerdicts(session, module);
     removeStamps(module);
     for (Function &function : module)
       removeHints(function);
@@ -91,8 +91,10 @@ void addStage(ModulePassManager &passes, Session &session, void (*stage)(uc_func
 bool shouldRun(Session &session, StringRef pass, const Any &unit) {
   if (!session.level)
     return true;
-  if (pass == "LoopFullUnrollPass")
+  if (pass == "LoopFullUnrollPass") {
+    session.skippedEarlyUnroller = true;
     return false;
+  }
   if (pass != "LoopUnrollPass" || !session.analyses)
     return true;
   auto &function = const_cast<Function &>(*any_cast<const Function *>(unit));

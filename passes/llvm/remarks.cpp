@@ -1,6 +1,8 @@
 // Hands remarks and warnings to LLVM's diagnostics.
 #include "passes/llvm/remarks.h"
-#include "passes/bridge.h"
+#include "passes/ledger.h"
+#include "passes/llvm/stamp.h"
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
@@ -12,6 +14,28 @@ static constexpr const char *passName = "uclang-unroll";
 bool uclang::remarksAreRead(LLVMContext &context) {
   return context.getLLVMRemarkStreamer() ||
          context.getDiagHandlerPtr()->isAnyRemarkEnabled(passName);
+}
+
+void uclang::publishVerdicts(uc_session &session, Module &module) {
+  if (session.explaining)
+    for (Function &function : module)
+      for (const uc_site &site : sitesLeftIn(function)) {
+        uc_function holder = {&session, wrap(&function), false};
+        uc_record_survivor(&holder, &site, session.level && !function.hasOptNone());
+      }
+  uc_ledger_publish(&session, wrap(&module.getContext()));
+}
+
+void uc_demangle(const char *symbol, char *name, size_t size) {
+  snprintf(name, size, "%s", symbol);
+  ItaniumPartialDemangler parts;
+  if (!StringRef(symbol).starts_with("_Z") || parts.partialDemangle(symbol))
+    return;
+  char *text = parts.isFunction() ? parts.getFunctionName(nullptr, nullptr)
+                                  : parts.finishDemangle(nullptr, nullptr);
+  if (text)
+    snprintf(name, size, "%s", text);
+  free(text);
 }
 
 static DiagnosticLocation locate(LLVMContext &context, const uc_site &site) {

@@ -66,8 +66,7 @@ const MDNode *listed(const NamedMDNode *list, unsigned index) {
   return list && index < list->getNumOperands() ? list->getOperand(index) : nullptr;
 }
 
-const MDNode *ownSite(const Loop &loop, const NamedMDNode &sites) {
-  const MDNode *id = loop.getLoopID();
+const MDNode *ownSite(const MDNode *id, const NamedMDNode &sites) {
   if (!id)
     return nullptr;
   for (const Metadata *property : propertiesOf(id))
@@ -207,7 +206,7 @@ uc_site siteOf(const Loop &loop) {
   const NamedMDNode *sites = function.getParent()->getNamedMetadata(loopSitesName);
   if (!sites)
     return {};
-  const MDNode *site = ownSite(loop, *sites);
+  const MDNode *site = ownSite(loop.getLoopID(), *sites);
   if (!site)
     site = siteByLocation(loop, function.getParent()->getNamedMetadata(startsName));
   if (!site)
@@ -220,6 +219,16 @@ std::vector<uc_site> sitesOf(const Module &module) {
   if (const NamedMDNode *list = module.getNamedMetadata(loopSitesName))
     for (const MDNode *site : list->operands())
       sites.push_back(decodeSite(*site));
+  return sites;
+}
+
+std::vector<uc_site> sitesLeftIn(const Function &function) {
+  std::vector<uc_site> sites;
+  if (const NamedMDNode *list = function.getParent()->getNamedMetadata(loopSitesName))
+    for (const BasicBlock &block : function)
+      if (const MDNode *site =
+              ownSite(block.getTerminator()->getMetadata(LLVMContext::MD_loop), *list))
+        sites.push_back(decodeSite(*site));
   return sites;
 }
 

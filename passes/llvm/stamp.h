@@ -7,6 +7,7 @@
 #include <vector>
 
 namespace llvm {
+class Function;
 class Loop;
 class Module;
 } // namespace llvm
@@ -19,9 +20,12 @@ uc_site siteOf(const llvm::Loop &loop);
 // One site for each source loop that the module had when it was stamped, in source order.
 std::vector<uc_site> sitesOf(const llvm::Module &module);
 
+// The sites whose branches back are still in the function, even if they close no natural loop.
+std::vector<uc_site> sitesLeftIn(const llvm::Function &function);
+
 // Stamps a module that the front end has not seen, such as a .ll or .bc input, from its policy.
-// Returns whether it changed the module.
-bool stampFromPolicy(llvm::Module &module);
+// Without a policy it does so only if `always`. Returns whether it changed the module.
+bool stampFromPolicy(llvm::Module &module, bool always);
 
 // Removes every trace of the stamps, leaving LLVM's own loop metadata.
 bool removeStamps(llvm::Module &module);

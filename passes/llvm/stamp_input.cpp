@@ -159,7 +159,7 @@ std::string listPlaces(const std::vector<Place> &places, const std::string &trip
   return error ? std::string("cannot append to ") + loopListFile() + ": " + error.message() : "";
 }
 
-bool stampFromPolicy(Module &module) {
+bool stampFromPolicy(Module &module, bool always) {
   if (module.getNamedMetadata(loopSitesName))
     return false;
   const std::string &input = module.getModuleIdentifier();
@@ -171,7 +171,7 @@ bool stampFromPolicy(Module &module) {
   }
   if (loopListFile())
     listModule(module);
-  if (!uc_policy_file(policy.get(), 0))
+  if (!always && !uc_policy_file(policy.get(), 0))
     return false;
   stampModule(module, *policy);
   return true;

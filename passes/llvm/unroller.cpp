@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/LoopPeel.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
@@ -59,32 +60,15 @@ static uc_obstacle inspect(uc_unroller &self, uc_point point) {
                                                     self.unrolling.BEInsns);
   if (!self.size->canUnroll())
     return UC_UNCOPYABLE;
-  if (self.size->NumInlineCandidates)
-    return UC_AWAITS_INLINING;
-  ScalarEvolution &evolution = self.in.evolution();
-  self.trips = exactTrips(loop, evolution);
-  if (!self.trips.exact) {
-    self.trips.max = evolution.getSmallConstantMaxTripCount(&loop);
-    self.maxOrZero = evolution.isBackedgeTakenCountMaxOrZero(&loop);
-  }
-  return UC_NO_OBSTACLE;
+  return self.size->NumInlineCandidates ? UC_AWAITS_INLINING : UC_NO_OBSTACLE;
 }
 
-uc_unroller *uc_unroller_new(uc_function *function, uc_loop *loop, uc_point point,
-                             uc_facts *facts) {
-  auto *self = new uc_unroller(context(function), unwrap(loop));
-  *facts = {};
-  facts->obstacle = inspect(*self, point);
-  if (facts->obstacle)
-    return self;
-  const auto &wanted = self->unrolling;
-  facts->size = self->size->getRolledLoopSize();
-  facts->control_size = wanted.BEInsns;
-  facts->trips = self->trips;
-  uc_limits &limits = facts->limits;
+static uc_limits limitsOf(const uc_unroller &self) {
+  const auto &wanted = self.unrolling;
+  uc_limits limits = {};
   // For size, LLVM allows what does not grow the loop.
-  limits.threshold =
-      function->for_size ? std::max(wanted.Threshold, facts->size + 1) : wanted.Threshold;
+  limits.threshold = std::max<unsigned>(wanted.Threshold,
+                                        self.in.for_size ? self.size->getRolledLoopSize() + 1 : 0);
   limits.partial_threshold = wanted.PartialThreshold;
   limits.full_max_count = wanted.FullUnrollMaxCount;
   limits.max_count = wanted.MaxCount;
@@ -92,9 +76,58 @@ uc_unroller *uc_unroller_new(uc_function *function, uc_loop *loop, uc_point poin
   limits.partial = wanted.Partial;
   limits.runtime = wanted.Runtime;
   limits.remainder = wanted.AllowRemainder;
-  limits.peel = self->peeling.AllowPeeling;
+  limits.peel = self.peeling.AllowPeeling;
   limits.upper_bound = wanted.UpperBound;
+  return limits;
+}
+
+void uc_stop_waiting(uc_unroller *self, uc_facts *facts) {
+  Loop &loop = self->loop;
+  ScalarEvolution &evolution = self->in.evolution();
+  self->trips = exactTrips(loop, evolution);
+  if (!self->trips.exact) {
+    self->trips.max = evolution.getSmallConstantMaxTripCount(&loop);
+    self->maxOrZero = evolution.isBackedgeTakenCountMaxOrZero(&loop);
+  }
+  BasicBlock *header = loop.getHeader();
+  auto *latch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
+  *facts = {};
+  facts->is_rigid =
+      !latch || header->hasAddressTaken() || (latch->isConditional() && !loop.isRotatedForm());
+  facts->tests_first = !loop.isRotatedForm() && loop.isLoopExiting(header) &&
+                       none_of(*header, std::mem_fn(&Instruction::mayHaveSideEffects));
+  facts->size = self->size->getRolledLoopSize();
+  facts->control_size = self->unrolling.BEInsns;
+  facts->trips = self->trips;
+  facts->limits = limitsOf(*self);
+}
+
+uc_unroller *uc_unroller_new(uc_function *function, uc_loop *loop, uc_point point,
+                             uc_facts *facts) {
+  auto *self = new uc_unroller(context(function), unwrap(loop));
+  *facts = {};
+  facts->obstacle = inspect(*self, point);
+  if (!facts->obstacle)
+    uc_stop_waiting(self, facts);
   return self;
+}
+
+uc_counting uc_counting_of(uc_unroller *self) {
+  Loop &loop = self->loop;
+  ScalarEvolution &evolution = self->in.evolution();
+  if (!loop.isRotatedForm())
+    return UC_UNROTATED;
+  const SCEV *repeats = evolution.getExitCount(&loop, loop.getLoopLatch());
+  if (isa<SCEVCouldNotCompute>(repeats) || !self->size->ConvergenceAllowsRuntime)
+    return UC_UNCOUNTABLE;
+  if (self->trips.early_exits && !self->unrolling.RuntimeUnrollMultiExit)
+    return UC_EXITS_EARLY;
+  bool isCostly =
+      SCEVExpander(evolution, "")
+          .isHighCostExpansion(evolution.getAddExpr(repeats, evolution.getOne(repeats->getType())),
+                               &loop, self->unrolling.SCEVExpansionBudget, &self->in.target(),
+                               loop.getLoopPreheader()->getTerminator());
+  return isCostly ? UC_COSTLY_TO_COUNT : UC_COUNTABLE;
 }
 
 void uc_unroller_free(uc_unroller *unroller) { delete unroller; }

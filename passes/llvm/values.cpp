@@ -102,15 +102,6 @@ bool uc_stride(uc_function *function, uc_loop *handle, LLVMValueRef value, int64
   return true;
 }
 
-uint64_t uc_counter_step(uc_loop *loop) {
-  using namespace PatternMatch;
-  CmpInst *test = unwrap(loop).getLatchCmpInst();
-  const APInt *step = nullptr;
-  return test && match(test->getOperand(0), m_Add(m_Value(), m_APInt(step)))
-             ? step->abs().getLimitedValue()
-             : 0;
-}
-
 unsigned uc_signed_bits(uc_function *function, LLVMValueRef value) {
   return context(function)
       .evolution()
