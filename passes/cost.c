@@ -55,6 +55,11 @@ static unsigned micro_ops_of(const struct uc_instruction *instruction) {
   return instruction->micro_ops ? instruction->micro_ops : 1;
 }
 
+/* Out-of-order cores have long renamed registers instead of copying them, whatever a model says. */
+static bool is_renamed(const struct core *core, const struct uc_instruction *instruction) {
+  return instruction->is_move && core->code->window;
+}
+
 static void set_pace(struct core *core, size_t loop, struct uc_pool *pool) {
   const struct uc_machine_code *code = core->code;
   double *busy = UC_NEW(pool, double, code->port_count);
@@ -71,7 +76,7 @@ static void set_pace(struct core *core, size_t loop, struct uc_pool *pool) {
     for (size_t k = 0; k < block->instruction_count; k++) {
       const struct uc_instruction *instruction = &block->instructions[k];
       micro_ops += weight * micro_ops_of(instruction);
-      for (size_t p = 0; p < instruction->port_count; p++) {
+      for (size_t p = 0; p < instruction->port_count && !is_renamed(core, instruction); p++) {
         const struct uc_port_use *use = &instruction->ports[p];
         busiest = fmax(busiest, busy[use->port] += weight * use->cycles);
       }
@@ -95,7 +100,7 @@ static void execute(struct core *core, const struct uc_instruction *instruction,
                             weight * instruction->reads[i].delay);
   if (instruction->is_call)
     start = core->issued += weight * CALL_CYCLES;
-  double finish = start + weight * instruction->latency;
+  double finish = start + (is_renamed(core, instruction) ? 0 : weight * instruction->latency);
   for (size_t i = 0; i < instruction->write_count; i++) {
     double *ready = &core->ready[instruction->writes[i]];
     *ready = weight > 1 - DOUBTFUL_ODDS ? finish : fmax(*ready, finish);

@@ -18,7 +18,7 @@ struct uc_port_use {
 
 struct uc_instruction {
   unsigned micro_ops, latency;
-  bool is_call, is_spill;
+  bool is_call, is_spill, is_move;
   size_t read_count, write_count, port_count;
   const struct uc_read *reads;
   const unsigned *writes;

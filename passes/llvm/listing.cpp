@@ -143,6 +143,7 @@ private:
             model.computeInstrLatency(&instruction),
             instruction.isCall(),
             isSpill,
+            model.getInstrInfo()->isCopyInstr(instruction).has_value(),
             reads.size(),
             writes.size(),
             ports.size(),
