@@ -170,7 +170,7 @@ void uc_normalize_loops(struct uc_function *function);
 /* Runs function passes, named as for `opt`, which ends the life of every uc_loop. */
 void uc_run_passes(struct uc_function *function, const char *pipeline);
 
-/* Trials (llvm/trial.cpp) */
+/* Trials (llvm/trial.cpp, llvm/listing.cpp) */
 
 /* One hint to set on one loop. */
 struct uc_mark {
@@ -188,6 +188,9 @@ void uc_trial_free(struct uc_trial *trial);
 const struct uc_machine_code *uc_trial_run(struct uc_trial *trial, const struct uc_mark *marks,
                                            size_t mark_count, enum uc_point point,
                                            bool needs_vectors, struct uc_pool *pool);
+
+/* Whether the code generator makes one instruction of a multiply-add on this type. */
+bool uc_target_fuses(struct uc_function *function, LLVMTypeRef type);
 
 /* Diagnostics (llvm/remarks.cpp) */
 

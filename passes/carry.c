@@ -4,6 +4,7 @@
 #include "passes/caps.h"
 #include "passes/hints.h"
 #include "passes/narrow.h"
+#include "passes/rounding.h"
 #include "passes/stages.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
@@ -105,7 +106,14 @@ static void set_width(struct uc_function *function, struct uc_loop *loop, void *
     uc_set_hint(loop, UC_LLVM_WIDTH, width);
 }
 
+static void settle_if_marked(struct uc_function *function, struct uc_loop *loop, void *unused) {
+  (void)unused;
+  if (is_marked(loop) || uc_hint(loop, UC_HINT_FACTOR, 0))
+    uc_settle_rounding(function, loop);
+}
+
 void uc_carry_out(struct uc_function *function) {
+  uc_each_loop(function, NULL, settle_if_marked, NULL);
   bool unrolled = false, narrowed = false;
   while (marked_loops(function, NULL)) {
     struct uc_pool *pool = uc_pool_new();

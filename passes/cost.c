@@ -7,9 +7,9 @@
 #include <math.h>
 
 enum {
-  /* Micro-ops in flight. Schedulers fill before reorder buffers do, and the in-order models also
-   * stand for generic targets, whose code mostly runs out of order. */
-  SMALLEST_WINDOW = 32,
+  /* Micro-ops in flight. Schedulers fill before reorder buffers do. An in-order core gets the
+     least. */
+  SMALLEST_WINDOW = 16,
   LARGEST_WINDOW = 128,
   /* Instructions past which a body streams from the decoders, not from a micro-op cache. */
   DECODED_CACHE = 2500,

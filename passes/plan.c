@@ -3,6 +3,7 @@
 #include "passes/caps.h"
 #include "passes/hints.h"
 #include "passes/ledger.h"
+#include "passes/rounding.h"
 #include "passes/search.h"
 #include "passes/stages.h"
 #include "passes/weigh.h"
@@ -17,7 +18,8 @@ enum {
 static bool is_beyond_doubt(const struct uc_candidate *candidate) {
   const struct uc_estimate *estimate = &candidate->decision.estimate;
   return candidate->is_wanted &&
-         (candidate->is_forced || (candidate->is_whole && 2 * estimate->after <= estimate->rolled));
+         (candidate->is_forced || (candidate->is_whole && 2 * estimate->after <= estimate->rolled &&
+                                   !uc_rounding_is_open(candidate->loop)));
 }
 
 /* Whether the loop is the setting in which its inner loops are best judged. */

@@ -5,6 +5,7 @@
 #include "passes/cost.h"
 #include "passes/doubt.h"
 #include "passes/hints.h"
+#include "passes/rounding.h"
 #include <string.h>
 
 enum {
@@ -263,6 +264,12 @@ struct uc_result uc_search(struct uc_function *function, struct uc_candidate *ne
   if (!uc_begin_contest(&contest)) {
     note_result(nest, UC_WHY_NO_TRIAL, &contest.best);
     return contest.best;
+  }
+  /* A sum vectorized in order rounds its products, but only up to where the vectors end. */
+  if (contest.clangs.code->reduces_floats && uc_rounding_is_open(nest->loop)) {
+    uc_end_contest(&contest);
+    note_result(nest, UC_WHY_ROUNDING, &contest.best);
+    return (struct uc_result){0};
   }
   try_rolled(&contest, nest);
   /* From the inside out: the smaller plan wins a tie. */

@@ -9,6 +9,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -84,6 +85,19 @@ const TargetTransformInfo &FunctionContext::target() {
 
 TargetLibraryInfo &FunctionContext::library() {
   return results ? results->TLI : manager->getResult<TargetLibraryAnalysis>(function());
+}
+
+// The processor and its features are attributes of each function.
+TargetMachine *FunctionContext::machine() {
+  const Module &module = *function().getParent();
+  std::string error;
+  if (!owner().trialMachine)
+    if (const Target *found = TargetRegistry::lookupTarget(module.getTargetTriple(), error))
+      owner().trialMachine.reset(found->createTargetMachine(
+          module.getTargetTriple(), "", "", {},
+          module.getPICLevel() == PICLevel::NotPIC ? Reloc::Static : Reloc::PIC_, std::nullopt,
+          session->level > 2 ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::Default));
+  return owner().trialMachine.get();
 }
 
 OptimizationRemarkEmitter &FunctionContext::remarks() {

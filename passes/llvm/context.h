@@ -32,7 +32,7 @@ struct Session : uc_session {
   bool hasTuning = false, vectorizesStraightCode = false;
   // Instrumentation callbacks are handed no analysis manager.
   llvm::FunctionAnalysisManager *analyses = nullptr;
-  std::unique_ptr<llvm::TargetMachine> trialMachine;
+  std::shared_ptr<llvm::TargetMachine> trialMachine;
 };
 
 // Adds uclang to the pipelines that the session's builder builds.
@@ -60,6 +60,8 @@ public:
   llvm::AssumptionCache &assumptions();
   const llvm::TargetTransformInfo &target();
   llvm::TargetLibraryInfo &library();
+  // A code generator like the real one, or null.
+  llvm::TargetMachine *machine();
   llvm::OptimizationRemarkEmitter &remarks();
   // These are null in a loop pass; the last two also without a profile.
   llvm::AAResults *aliases();

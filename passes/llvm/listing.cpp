@@ -1,4 +1,4 @@
-// Describes generated machine code in the terms of machine.h.
+// Asks the code generator: for machine code in the terms of machine.h, and what it fuses.
 #include "passes/llvm/listing.h"
 #include "passes/llvm/extract.h"
 #include <llvm/ADT/PostOrderIterator.h>
@@ -10,6 +10,7 @@
 #include <llvm/CodeGen/MachineLoopInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -20,6 +21,20 @@ using namespace llvm;
 
 namespace uclang {
 namespace {
+
+// Generic AArch64 code is scheduled for a small in-order core, but mostly runs on large ones.
+const TargetSubtargetInfo *timedOn(MachineFunction &function) {
+  const TargetSubtargetInfo &own = function.getSubtarget();
+  if (!own.getTargetTriple().isAArch64() || own.getTuneCPU() != "generic" ||
+      own.getFeatureString().contains("+sve"))
+    return &own;
+  Module holder("", function.getFunction().getContext());
+  Function *probe = Function::Create(function.getFunction().getFunctionType(),
+                                     GlobalValue::ExternalLinkage, "", holder);
+  probe->addFnAttr("tune-cpu", "neoverse-n1");
+  probe->addFnAttr("target-features", own.getFeatureString());
+  return function.getTarget().getSubtargetImpl(*probe);
+}
 
 class ListingPass final : public MachineFunctionPass {
 public:
@@ -38,7 +53,7 @@ public:
     auto &frequencies = getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI();
     auto &odds = getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI();
     auto &loopInfo = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
-    model.init(&function.getSubtarget());
+    model.init(timedOn(function));
     auto probability = [&](MachineBasicBlock *from, MachineBasicBlock *to) {
       return double(odds.getEdgeProbability(from, to).getNumerator()) /
              BranchProbability::getDenominator();
@@ -197,3 +212,19 @@ bool listMachineCode(TargetMachine &machine, Module &module, uc_pool *pool, uc_m
 }
 
 } // namespace uclang
+
+using namespace uclang;
+
+bool uc_target_fuses(uc_function *function, LLVMTypeRef type) {
+  FunctionContext &in = context(function);
+  const TargetSubtargetInfo *processor =
+      in.machine() ? in.machine()->getSubtargetImpl(in.function()) : nullptr;
+  if (!processor)
+    return false;
+  // The code generator asks with its own kind of type, and only with a function of its own.
+  MachineModuleInfo generator(in.machine());
+  MachineFunction scratch(in.function(), *in.machine(), *processor, generator.getContext(), 0);
+  const TargetLowering &lowering = *processor->getTargetLowering();
+  return lowering.isFMAFasterThanFMulAndFAdd(
+      scratch, lowering.getValueType(in.function().getDataLayout(), llvm::unwrap(type)));
+}

@@ -10,7 +10,6 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
@@ -49,18 +48,6 @@ struct Listener final : DiagnosticHandler {
   uc_machine_code &code;
 };
 
-// The processor and its features are attributes of each function.
-TargetMachine *machineFor(Session &session, const Module &module) {
-  std::string error;
-  const Target *target = TargetRegistry::lookupTarget(module.getTargetTriple(), error);
-  if (!session.trialMachine && target)
-    session.trialMachine.reset(target->createTargetMachine(
-        module.getTargetTriple(), "", "", {},
-        module.getPICLevel() == PICLevel::NotPIC ? Reloc::Static : Reloc::PIC_, std::nullopt,
-        session.level > 2 ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::Default));
-  return session.trialMachine.get();
-}
-
 void setMarks(const uc_trial &trial, Function &function, ArrayRef<uc_mark> marks) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
@@ -85,6 +72,7 @@ void optimize(const Session &real, TargetMachine &machine, Module &module, uc_po
   auto session = std::make_shared<Session>(builder);
   session->optimization = real.optimization;
   session->level = real.level;
+  session->trialMachine = real.trialMachine;
   session->forced_only = real.forced_only;
   session->vectorizes = real.vectorizes;
   session->hasTuning = session->in_trial = true;
@@ -119,7 +107,7 @@ void optimize(const Session &real, TargetMachine &machine, Module &module, uc_po
 
 uc_trial *uc_trial_new(uc_function *function, uc_loop *nest) {
   FunctionContext &in = context(function);
-  if (!machineFor(in.owner(), *in.function().getParent()))
+  if (!in.machine())
     return nullptr;
   Extract extract = extractNest(in, nest ? &unwrap(nest) : nullptr);
   if (!extract.module)
@@ -148,6 +136,9 @@ const uc_machine_code *uc_trial_run(uc_trial *trial, const uc_mark *marks, size_
   optimize(trial->session, machine, module, point);
   if (needsVectors && !code->vectorized_loops)
     return nullptr;
+  code->reduces_floats = any_of(module, [](const Function &each) {
+    return each.getIntrinsicID() == Intrinsic::vector_reduce_fadd && !each.use_empty();
+  });
   bool listed = listMachineCode(machine, module, pool, *code);
   return listed && !context.getDiagHandlerPtr()->HasErrors ? code : nullptr;
 }
