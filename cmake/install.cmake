@@ -32,6 +32,9 @@ list_programs(tools ${PROJECT_SOURCE_DIR}/tools)
 install(TARGETS uclang ${tools} DESTINATION bin)
 install_link(bin/uclang++ uclang)
 install(TARGETS uclang-clang uclang-llvm DESTINATION lib/uclang)
+if(TARGET uclang-polly)
+  install(TARGETS uclang-polly DESTINATION lib/uclang)
+endif()
 install(FILES driver/ccache-marker.txt DESTINATION lib/uclang)
 
 # CMake takes the archiver that lies beside the compiler. lib/uclang/bin always has the right one.

@@ -215,6 +215,8 @@ struct uc_remark {
 void uc_emit(LLVMContextRef context, const struct uc_remark *remark);
 /* Writes a symbol as its source has it, without parameters. Cuts off what does not fit. */
 void uc_demangle(const char *symbol, char *name, size_t size);
+/* Reports an error, which fails the compile. */
+void uc_fail(struct uc_function *function, const char *message);
 
 #ifdef __cplusplus
 }

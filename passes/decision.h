@@ -46,6 +46,7 @@ enum uc_reason {
   UC_WHY_CALLS,
   UC_WHY_VECTORIZES,
   UC_WHY_SPILLS,
+  UC_WHY_MERGED,
 };
 
 /* What about a loop makes it meet a limit. */

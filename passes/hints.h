@@ -17,6 +17,8 @@
 #define UC_LLVM_JAM_COUNT "llvm.loop.unroll_and_jam.count"
 #define UC_LLVM_JAM_ENABLE "llvm.loop.unroll_and_jam.enable"
 #define UC_LLVM_DISTRIBUTE "llvm.loop.distribute.enable"
+#define UC_LLVM_VECTORIZE_ALL "llvm.loop.vectorize."
+#define UC_LLVM_PARALLEL "llvm.loop.parallel_accesses"
 
 #define UC_HINT "uclang.hint."
 /* Unroll the loop away; the value bounds its trip count. */
@@ -42,6 +44,11 @@
 /* The loop's request would make this many copies, and was declined. One loop of a nest warns. */
 #define UC_HINT_DECLINED UC_HINT "declined"
 #define UC_HINT_WARNS UC_HINT "warns"
+/* Early unrolling waits for the transformation of the loop's nest. */
+#define UC_HINT_DEFERRED UC_HINT "deferred"
+/* The loop comes out of such a transformation; and one that the heuristic is not to disturb. */
+#define UC_HINT_REWRITTEN UC_HINT "rewritten"
+#define UC_HINT_SCHEDULED UC_HINT "scheduled"
 /* The loop's fate is on record; whatever is left of it needs no verdict. */
 #define UC_HINT_SETTLED UC_HINT "settled"
 

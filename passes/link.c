@@ -29,7 +29,8 @@ static void look_for_orders(struct uc_function *function, struct uc_loop *loop, 
   bool is_ruled = request.wish != UC_WISH_OFF &&
                   (is_governed(&site.settings) || uc_hint(loop, UC_HINT_HELD, 0));
   *(bool *)found |= uc_declines_request(function, loop) || uc_hint(loop, UC_HINT_DECLINED, 0) ||
-                    may_fail || is_ruled || uc_hint(loop, UC_HINT_WIDTH, 0);
+                    may_fail || is_ruled || uc_hint(loop, UC_HINT_WIDTH, 0) ||
+                    uc_hint(loop, UC_HINT_SCHEDULED, 0);
 }
 
 static void leave(struct uc_function *function, struct uc_loop *loop, void *unused) {

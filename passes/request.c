@@ -68,8 +68,8 @@ bool uc_is_open(struct uc_function *function, struct uc_loop *loop, const struct
   return uc_heuristic_is_on(function, &site->settings) &&
          uc_request_of(function, loop, site).wish == UC_WISH_NONE &&
          !uc_hint(loop, UC_LLVM_VECTORIZE, 0) && uc_hint(loop, UC_LLVM_WIDTH, 0) <= 1 &&
-         !uc_hint(loop, UC_LLVM_DISTRIBUTE, 0) && !awaits_jam(loop) &&
-         !awaits_jam(uc_parent_loop(loop));
+         !uc_hint(loop, UC_HINT_SCHEDULED, 0) && !uc_hint(loop, UC_LLVM_DISTRIBUTE, 0) &&
+         !awaits_jam(loop) && !awaits_jam(uc_parent_loop(loop));
 }
 
 bool uc_is_cold(struct uc_function *function, struct uc_loop *loop) {

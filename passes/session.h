@@ -11,6 +11,7 @@ struct uc_session {
   bool explaining;  /* Somebody reads the remarks. */
   bool in_trial;    /* The module is a scratch copy. */
   bool for_link;    /* The module will be optimized again at link time. */
+  bool nests_wait;  /* Some loop has a request for the nest stage, which is still to come. */
   struct uc_ledger *ledger;
 };
 

@@ -4,6 +4,7 @@
 #include "passes/caps.h"
 #include "passes/hints.h"
 #include "passes/ledger.h"
+#include "passes/nest_stage.h"
 #include "passes/stages.h"
 
 static unsigned copies_made(const struct uc_visit *visit, const struct uc_step *step) {
@@ -166,6 +167,8 @@ static struct uc_visit visit_to(struct uc_function *function, struct uc_loop *lo
 
 enum uc_outcome uc_unroll_loop(struct uc_function *function, struct uc_loop *loop,
                                enum uc_point point) {
+  if (point == UC_EARLY && uc_defer_for_nest(function, loop))
+    return UC_UNCHANGED;
   struct uc_visit visit = visit_to(function, loop, point);
   enum uc_outcome outcome = decide(&visit);
   if (!visit.is_leftover && (point == UC_LATE || outcome == UC_GONE))

@@ -55,6 +55,7 @@ static const struct {
     [UC_WHY_CALLS] = {"calls", "it would only make copies of a call"},
     [UC_WHY_VECTORIZES] = {"vectorizes", "it was held back for the vectorizer, which is faster"},
     [UC_WHY_SPILLS] = {"spills", "it would spill registers"},
+    [UC_WHY_MERGED] = {"merged", "it was merged into another loop of its nest"},
 };
 
 const char *uc_reason_name(enum uc_reason reason) { return reasons[reason].name; }

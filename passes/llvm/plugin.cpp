@@ -4,9 +4,11 @@
 #include "passes/llvm/passes.h"
 #include "passes/llvm/remarks.h"
 #include "passes/llvm/stamp.h"
+#include "passes/nest_stage.h"
 #include "passes/stages.h"
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/Scalar/GVN.h>
 
 using namespace llvm;
 using namespace uclang;
@@ -19,9 +21,11 @@ struct StartPass : PassInfoMixin<StartPass> {
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     session.explaining = remarksAreRead(module.getContext());
     bool changed = stampFromPolicy(module, session.explaining);
-    if (session.explaining)
-      for (const uc_site &site : sitesOf(module))
+    for (const uc_site &site : sitesOf(module)) {
+      session.nests_wait |= uc_has_nest_request(&site.settings);
+      if (session.explaining)
         uc_ledger_expect(session.ledger, &site);
+    }
     return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
   Session &session;
@@ -79,6 +83,7 @@ void planAndCarryOut(uc_function *function) {
 struct ColdPass : StagePass {
   explicit ColdPass(Session &session) : StagePass(session, uc_mark_cold_loops) {}
   PreservedAnalyses run(Function &function, FunctionAnalysisManager &manager) {
+    session.analyses = &manager;
     return function.hasProfileData() ? StagePass::run(function, manager) : PreservedAnalyses::all();
   }
 };
@@ -87,10 +92,42 @@ void addStage(ModulePassManager &passes, Session &session, void (*stage)(uc_func
   passes.addPass(createModuleToFunctionPassAdaptor(StagePass(session, stage)));
 }
 
+// From here on, no pass waits for the nest stage.
+struct NestsDonePass : PassInfoMixin<NestsDonePass> {
+  explicit NestsDonePass(Session &session) : session(session) {}
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &, ModuleAnalysisManager &) {
+    session.nests_wait = false;
+    return PreservedAnalyses::all();
+  }
+  Session &session;
+};
+
+// Polly cannot see through a memset that stands for a row, nor reorder iterations that hand each
+// other loaded values. So a waiting nest is spared the two passes that make these.
+bool suitsNests(Session &session, StringRef pass, const Any &unit) {
+  if (pass == "LoopIdiomRecognizePass") {
+    auto *loop = const_cast<Loop *>(any_cast<const Loop *>(unit));
+    FunctionContext in(session, *loop->getHeader()->getParent(), *session.analyses);
+    return !uc_awaits_nest_stage(&in, wrap(loop));
+  }
+  if (pass != "GVNPass")
+    return true;
+  auto &function = const_cast<Function &>(*any_cast<const Function *>(unit));
+  FunctionContext in(session, function, *session.analyses);
+  if (!uc_has_waiting_nest(&in))
+    return true;
+  GVNPass modest(GVNOptions().setPRE(false).setLoadPRE(false));
+  session.analyses->invalidate(function, modest.run(function, *session.analyses));
+  return false;
+}
+
 // LLVM offers no way to replace a pass, but lets a callback skip one.
 bool shouldRun(Session &session, StringRef pass, const Any &unit) {
   if (!session.level)
     return true;
+  if (session.nests_wait && session.analyses && !suitsNests(session, pass, unit))
+    return false;
   if (pass == "LoopFullUnrollPass") {
     session.skippedEarlyUnroller = true;
     return false;
@@ -130,6 +167,11 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
       [&session](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
         if (!session.level)
           return;
+        if (!session.in_trial) {
+          addStage(passes, session, uc_hint_at_nests);
+          addStage(passes, session, uc_transform_nests);
+          passes.addPass(NestsDonePass(session));
+        }
         addStage(passes, session, planAndCarryOut);
         if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
           addStage(passes, session, finishEarly);

@@ -75,3 +75,7 @@ void uc_emit(LLVMContextRef handle, const uc_remark *remark) {
     return emit<DiagnosticInfoOptimizationFailure>(*remark, location, block);
   }
 }
+
+void uc_fail(uc_function *function, const char *message) {
+  unwrap(function->ir)->getContext().emitError(message);
+}

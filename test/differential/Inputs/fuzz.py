@@ -50,6 +50,8 @@ def random_flags(random: Random) -> list[str]:
 class Case:
     """One seed's files, and the commands run on them so far."""
 
+    REMARK = "[-Rpass=uclang-unroll]"  # What is counted, to show that uclang had a hand in it.
+
     def __init__(self, args: argparse.Namespace, seed: int, directory: Path) -> None:
         self.args = args
         self.seed = seed
@@ -72,7 +74,7 @@ class Case:
             raise Failed(f"{command[0]} did not end in {seconds} s") from None
         if done.returncode != 0:
             raise Failed(f"{command[0]}: exit status {done.returncode}\n{done.stderr[:2000]}")
-        self.remarks += done.stderr.count("[-Rpass=uclang-unroll]")
+        self.remarks += done.stderr.count(self.REMARK)
         return done.stdout
 
     def output(self, compiler: list[str], flags: list[str], seconds: int = RUN_SECONDS) -> str:
@@ -145,13 +147,13 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
-def main() -> bool:
+def main(kind: type[Case] = Case) -> bool:
     args = parse_arguments()
     os.environ.pop("UCLANG_POLICY", None)
 
     def tally(seed: int) -> Counter[str]:
         with tempfile.TemporaryDirectory() as directory:
-            case = Case(args, seed, Path(directory))
+            case = kind(args, seed, Path(directory))
             return Counter({case.judge(): 1, "remarks": case.remarks})
 
     with ThreadPoolExecutor(args.jobs) as pool:
