@@ -162,10 +162,8 @@ static bool is_wanted(struct uc_function *function, struct uc_candidate *candida
     return false;
   /* LLVM sees such a loop as well as the simulation does. */
   if (decision->is_bound && estimate->iterations <= LLVM_UPPER_BOUND && !estimate->table_loads &&
-      !estimate->promoted_arrays && candidate->aim != UC_AIM_SPEED) {
-
+      !estimate->promoted_arrays && candidate->aim != UC_AIM_SPEED)
     return false;
-  }
   /* Next to what its calls take, nothing that unrolling saves would show. */
   if (estimate->calls * CALL_SIZE > CALL_DOMINANCE * (estimate->before - estimate->after +
                                                       estimate->folded_calls * CALL_SIZE) &&

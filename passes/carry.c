@@ -108,7 +108,8 @@ static void set_width(struct uc_function *function, struct uc_loop *loop, void *
 
 static void settle_if_marked(struct uc_function *function, struct uc_loop *loop, void *unused) {
   (void)unused;
-  if (is_marked(loop) || uc_hint(loop, UC_HINT_FACTOR, 0))
+  if (is_marked(loop) || uc_hint(loop, UC_HINT_FACTOR, 0) ||
+      uc_hint(loop, UC_HINT_ROUNDED_PRODUCTS, 0))
     uc_settle_rounding(function, loop);
 }
 

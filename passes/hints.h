@@ -27,6 +27,8 @@
 #define UC_HINT_HELD UC_HINT "held"
 /* Compute the loop's sums in the narrowest type that holds them. */
 #define UC_HINT_NARROW UC_HINT "narrow"
+/* clang vectorizes the loop's sums in order, which rounds each product. */
+#define UC_HINT_ROUNDED_PRODUCTS UC_HINT "rounded_products"
 /* Becomes the vector width once the body is final. */
 #define UC_HINT_WIDTH UC_HINT "width"
 /* Unroll the loop by this factor before vectorizing. */

@@ -1,6 +1,7 @@
 /* Replaces llvm.fmuladd with llvm.fma or with a multiplication and an addition. */
 #include "passes/rounding.h"
 #include "passes/body.h"
+#include "passes/hints.h"
 #include <string.h>
 
 static unsigned intrinsic(const char *name) { return LLVMLookupIntrinsicID(name, strlen(name)); }
@@ -42,12 +43,22 @@ static void fuse(struct uc_function *function, LLVMValueRef sum) {
                                              intrinsic("llvm.fma"), &type, 1));
 }
 
+/* Whether the operation adds to a running sum, and is all that does. */
+static bool accumulates(LLVMValueRef sum) {
+  LLVMValueRef total = LLVMIsAPHINode(LLVMGetOperand(sum, 2));
+  for (unsigned i = 0; total && i < LLVMCountIncoming(total); i++)
+    if (LLVMGetIncomingValue(total, i) == sum)
+      return true;
+  return false;
+}
+
 void uc_settle_rounding(struct uc_function *function, struct uc_loop *loop) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(function->ir)));
   UC_EACH_INSTRUCTION(each, loop) {
-    if (!is_open(each.at))
+    if (!is_open(each.at) || !LLVMGetFirstUse(each.at))
       continue;
-    if (uc_target_fuses(function, LLVMTypeOf(each.at)))
+    bool is_rounded = uc_hint(loop, UC_HINT_ROUNDED_PRODUCTS, 0) && accumulates(each.at);
+    if (!is_rounded && uc_target_fuses(function, LLVMTypeOf(each.at)))
       fuse(function, each.at);
     else
       split(builder, each.at);

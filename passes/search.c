@@ -253,6 +253,17 @@ static void note_result(struct uc_candidate *candidate, enum uc_reason reason,
     note_result(child, reason, result);
 }
 
+/* A sum that is vectorized in order rounds its products, unlike the scalar code. Other plans can do
+ * the same only if it is clear which loop that is, and no iteration is left to scalar code. */
+static struct uc_loop *loop_with_rounded_products(const struct uc_candidate *nest,
+                                                  const struct uc_machine_code *clangs) {
+  while (nest->children && !nest->children->sibling)
+    nest = nest->children;
+  return nest->children || clangs->vectorized_loops != 1 || clangs->has_scalar_multiply_add
+             ? NULL
+             : nest->loop;
+}
+
 struct uc_result uc_search(struct uc_function *function, struct uc_candidate *nest,
                            struct uc_pool *pool) {
   if (nest->doubt == UC_DOUBT_TAIL && !nest->is_wanted)
@@ -265,11 +276,15 @@ struct uc_result uc_search(struct uc_function *function, struct uc_candidate *ne
     note_result(nest, UC_WHY_NO_TRIAL, &contest.best);
     return contest.best;
   }
-  /* A sum vectorized in order rounds its products, but only up to where the vectors end. */
+  struct uc_loop *rounding = NULL;
   if (contest.clangs.code->reduces_floats && uc_rounding_is_open(nest->loop)) {
-    uc_end_contest(&contest);
-    note_result(nest, UC_WHY_ROUNDING, &contest.best);
-    return (struct uc_result){0};
+    rounding = loop_with_rounded_products(nest, contest.clangs.code);
+    if (!rounding) {
+      uc_end_contest(&contest);
+      note_result(nest, UC_WHY_ROUNDING, &contest.best);
+      return (struct uc_result){0};
+    }
+    contest.given = uc_extend(pool, contest.given, rounding, UC_HINT_ROUNDED_PRODUCTS, 1);
   }
   try_rolled(&contest, nest);
   /* From the inside out: the smaller plan wins a tie. */
@@ -284,7 +299,11 @@ struct uc_result uc_search(struct uc_function *function, struct uc_candidate *ne
   }
   uc_end_contest(&contest);
 
-  return contest.best.plan ? contest.best : (struct uc_result){0};
+  if (!contest.best.plan)
+    return (struct uc_result){0};
+  if (rounding)
+    contest.best.plan = uc_extend(pool, contest.best.plan, rounding, UC_HINT_ROUNDED_PRODUCTS, 1);
+  return contest.best;
 }
 
 bool uc_would_win(struct uc_function *function, const struct uc_candidate *candidate,

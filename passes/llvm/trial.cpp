@@ -136,9 +136,12 @@ const uc_machine_code *uc_trial_run(uc_trial *trial, const uc_mark *marks, size_
   optimize(trial->session, machine, module, point);
   if (needsVectors && !code->vectorized_loops)
     return nullptr;
-  code->reduces_floats = any_of(module, [](const Function &each) {
-    return each.getIntrinsicID() == Intrinsic::vector_reduce_fadd && !each.use_empty();
-  });
+  for (const Function &each : module)
+    if (!each.use_empty()) {
+      code->reduces_floats |= each.getIntrinsicID() == Intrinsic::vector_reduce_fadd;
+      code->has_scalar_multiply_add |=
+          each.getIntrinsicID() == Intrinsic::fmuladd && !each.getReturnType()->isVectorTy();
+    }
   bool listed = listMachineCode(machine, module, pool, *code);
   return listed && !context.getDiagHandlerPtr()->HasErrors ? code : nullptr;
 }

@@ -1,5 +1,6 @@
 // Asks LLVM's unroller what it would do, and has it unroll or peel. Given clang's own limits, the
 // result is clang's to the byte, which also depends on the order of the questions put to SCEV.
+#include "passes/hints.h"
 #include "passes/llvm/context.h"
 #include <llvm/Analysis/CodeMetrics.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -217,8 +218,11 @@ static uc_outcome unroll(uc_unroller &self, const uc_step &step) {
                  &in.assumptions(), &in.target(), &in.remarks(), true, &remainder, in.aliases());
   if (result == LoopUnrollResult::Unmodified)
     return UC_UNCHANGED;
-  if (remainder)
+  if (remainder) {
     passOn(original, LLVMLoopUnrollFollowupRemainder, remainder);
+    if (original && findOptionMDForLoopID(original, UC_HINT_SETTLED))
+      uc_set_flag(wrap(remainder), UC_HINT_SETTLED);
+  }
   if (result == LoopUnrollResult::FullyUnrolled)
     return UC_GONE;
   if (!passOn(original, LLVMLoopUnrollFollowupUnrolled, &self.loop) && step.final)
