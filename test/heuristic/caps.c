@@ -16,11 +16,11 @@
 #define TIMES_10(x) TWICE(TIMES_5(x))
 
 static const long order[5] = {4, 2, 0, 3, 1};
-static const unsigned ones[9][6] = {{1, 1, 1, 1, 1}, {1, 1, 1, 1, 1}, {1, 1, 1, 1, 1},
+static const unsigned ones[8][6] = {{1, 1, 1, 1, 1}, {1, 1, 1, 1, 1}, {1, 1, 1, 1, 1},
                                     {1, 1, 1, 1, 1}, {1, 1, 1, 1, 1}, {1, 1, 1, 1, 1},
-                                    {1, 1, 1, 1, 1}, {1, 1, 1, 1, 1}, {3, 4, 5, 6, 7}};
+                                    {1, 1, 1, 1, 1}, {1, 1, 1, 1, 1}};
 
-// Each iteration has size 50. Ten loads and eight multiplications go, and 32 instructions stay.
+// Each iteration has size 50. Of that, 18 goes and 32 stays.
 #define ROUND(k) x = (x * ones[k][j]) ^ y, y += x, x -= y >> 3;
 unsigned five_iterations(unsigned x, unsigned y) {
   // CHECK:   :[[@LINE+4]]:3: remark: unrolled completely (5 iterations): {{.*}}size 250 -> 160, 36% saved
@@ -30,7 +30,7 @@ unsigned five_iterations(unsigned x, unsigned y) {
   for (int i = 0; i < 5; i++) {
     long j = order[i];
     ROUND(0) ROUND(1) ROUND(2) ROUND(3) ROUND(4) ROUND(5) ROUND(6)
-    x = (x * ones[7][j]) ^ y, y += x, x = (x + ones[8][j]) ^ y;
+    x = (x * ones[7][j]) ^ y, y += x, x = (x + 77) ^ y;
   }
   return x + y;
 }
@@ -55,8 +55,7 @@ static const unsigned short_table[4] = {0, 0, 0, 1};
 unsigned million_iterations(const unsigned *x) {
   unsigned sum = 0;
 #pragma clang loop vectorize(disable)
-  // CHECK: :[[@LINE+1]]:3: remark:
-  // CHECK-NOT: unrolled completely
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled by 4 (of 1000000 iterations)
   for (int i = 0; i < 1000000; i++)
     sum += x[i] * short_table[i & 3];
   return sum;

@@ -1,5 +1,6 @@
 // Constants that reach a multiply-add must not change how often it is rounded.
 // RUN: uclang -O2 %x86 -march=x86-64-v3 %explain %s 2>&1 | FileCheck %s
+// RUN: uclang -O2 %a64 %explain %s 2>&1 | FileCheck %s --check-prefix=A64
 // RUN: %same_results -O2 %s
 #include "Inputs/driver.h"
 
@@ -35,14 +36,26 @@ KERNEL void ordered_sum(float *restrict y, const float *restrict x, int n) {
   }
 }
 
+// With no iteration left to scalar code, the unrolled sum can be rounded in the same way.
+KERNEL void whole_vectors(float *restrict y, const float *restrict x, int n) {
+  for (int t = 0; t < n; t++) {
+    float sum = 0;
+    // A64: :[[@LINE+1]]:5: remark: unrolled completely (128 iterations)
+    for (int i = 0; i < 128; i++)
+      sum += x[i] * x[t + i];
+    y[t] = sum;
+  }
+}
+
 int main(void) {
-  static float x[400], y[601];
+  static float x[400], y[801];
   fill_input();
   for (int i = 0; i < 400; i++)
     x[i] = in[i] / 7.0f;
   volatile int n = 300;
   constant_products(y, x, n);
   ordered_sum(y + 300, x, n);
+  whole_vectors(y + 601, x, n - 100);
   y[600] = all_constant();
   __builtin_memcpy(out, y, sizeof y);
   show("rounding", 0);

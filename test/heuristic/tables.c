@@ -54,13 +54,14 @@ KERNEL void bounds_from_a_table(int *restrict y, const int *restrict x) {
   }
 }
 
+static const int lower[30][30] = {[4][1] = 3, [17][17] = -1, [29][0] = 5, [29][28] = 2};
 KERNEL int triangle(const int *x) {
   int sum = 0;
-  // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (12 iterations)
-  for (int r = 0; r < 12; r++)
-    // CHECK: :[[@LINE+1]]:5: remark: unrolled completely (at most 12 iterations) with the loop
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (30 iterations): 465 loads from 'lower'
+  for (int r = 0; r < 30; r++)
+    // CHECK: :[[@LINE+1]]:5: remark: unrolled completely (at most 30 iterations) with the loop
     for (int c = 0; c <= r; c++)
-      sum += grid[r][c] * x[r + c];
+      sum += lower[r][c] * x[r + c];
   return sum;
 }
 
@@ -130,7 +131,7 @@ KERNEL unsigned local_array(const int *x) {
   unsigned ring[4] = {x[0], x[1], x[2], x[3]};
   // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (40 iterations){{.*}}1 local array becomes registers
   for (int i = 0; i < 40; i++)
-    ring[i & 3] += ring[(i + 1) & 3] ^ ring[(i + 2) & 3] >> 3;
+    ring[i * i / 3 & 3] += ring[(i + 1) & 3] ^ ring[i / 5 & 3] >> 3;
   return ring[0] ^ ring[3];
 }
 

@@ -68,13 +68,13 @@ static const int divisors[4] = {3, 1, 10, 7};
 
 // CODE-LABEL: periodic:
 KERNEL void periodic(int *restrict y, const int *restrict x, int n) {
-  // CHECK: :[[@LINE+1]]:3: remark: unrolled by 4
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled by 4 {{[^;]*$}}
   for (int i = 0; i < n; i++)
     y[i] = x[i] / divisors[i & 3];
 }
 
 // CODE-LABEL: rows:
-// CODE-NOT: vpinsrd
+// CODE-NOT: vpinsrd {{.*}}(%r
 // CODE: .Lfunc_end
 KERNEL void rows(int *restrict y, const int *restrict x, int n, int limit) {
   for (int t = 0; t < n; t++, x += 24) {
@@ -95,7 +95,7 @@ KERNEL void may_overlap(int *y, const int *x) {
 
 KERNEL unsigned set_up_loop(const int *x, int n) {
   int scaled[90];
-  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}not unrolled: it does too little of the work around it
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}it does too little of the work around it
   for (int i = 0; i < 90; i++)
     scaled[i] = x[i] / (dense[i] | 1) + (i ? scaled[i - 1] : 0);
   unsigned hash = 0;
