@@ -62,11 +62,17 @@ bool uc_asks_for(const struct uc_settings *settings, enum uc_key key);
 /* Whether two loops have `key` from the same rule or pragma. */
 bool uc_share_request(const struct uc_site *a, const struct uc_site *b, enum uc_key key);
 
-/* Whether two neighbours are to be fused: one asks for it, and neither refuses. */
+/* Whether a request for one loop is stronger than a refusal for another. */
+bool uc_outranks(const struct uc_setting *request, const struct uc_setting *refusal);
+
+/* Whether two neighbours are to be fused: one asks for it, and the other does not refuse. */
 bool uc_may_fuse(const struct uc_site *a, const struct uc_site *b);
 
 /* Answers the request that reaches `loop`, if there is one. */
 void uc_reply(struct uc_nest_loop *loop, enum uc_key key, enum uc_answer answer);
+
+/* Marks a loop whose body is new. If `is_final`, only the late point may still unroll it. */
+void uc_mark_rewritten(struct uc_loop *loop, bool is_final);
 
 /* The module's entry points, under the name `uc_polly`. */
 struct uc_polly {

@@ -105,8 +105,10 @@ void uc_report_nest(const struct uc_nest *nest, enum uc_answer outcome) {
           (each->parent && uc_share_request(&each->site, &each->parent->site, key)))
         continue;
       /* After most obstacles the inner nests are tried alone, and answered then. */
-      if (!has_obstacle || !each->parent || each->is_innermost || outcome == UC_NEST_BUDGET)
-        report(nest, &each->site, key, has_obstacle ? outcome : each->answers[key]);
+      if (!has_obstacle || each->answers[key] == UC_NEST_APPLIED)
+        report(nest, &each->site, key, each->answers[key]);
+      else if (!each->parent || each->is_innermost || outcome == UC_NEST_BUDGET)
+        report(nest, &each->site, key, outcome);
     }
 }
 

@@ -36,10 +36,26 @@ bool uc_share_request(const struct uc_site *a, const struct uc_site *b, enum uc_
          same_origin(&a->settings.at[stated], &b->settings.at[stated]);
 }
 
+bool uc_outranks(const struct uc_setting *request, const struct uc_setting *refusal) {
+  return request->layer != refusal->layer ? request->layer > refusal->layer
+                                          : request->rank > refusal->rank;
+}
+
 bool uc_may_fuse(const struct uc_site *a, const struct uc_site *b) {
   const struct uc_setting *one = &a->settings.at[UC_FUSE], *other = &b->settings.at[UC_FUSE];
-  return (one->value || other->value) && (one->value || one->layer == UC_UNSET) &&
-         (other->value || other->layer == UC_UNSET);
+  if (one->value == other->value)
+    return one->value;
+  return one->value ? uc_outranks(one, other) : uc_outranks(other, one);
+}
+
+void uc_mark_rewritten(struct uc_loop *loop, bool is_final) {
+  /* What the user promised of the iterations of a loop does not hold of its new body. */
+  uc_drop_hints(loop, UC_LLVM_PARALLEL);
+  uc_set_flag(loop, UC_HINT_REWRITTEN);
+  if (is_final) {
+    uc_set_flag(loop, UC_HINT_SCHEDULED);
+    uc_drop_hints(loop, UC_HINT_DEFERRED);
+  }
 }
 
 /* The answer goes outwards, as the outermost loop under a rule speaks for the others. */

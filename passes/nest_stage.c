@@ -154,13 +154,15 @@ static bool transform(struct stage *stage, struct uc_nest *nest, bool is_retry) 
     outcome = UC_NEST_TOO_LARGE;
   else if (!is_lone_loop(nest))
     outcome = stage->polly->rewrite(nest);
+  const bool is_last_try = outcome <= UC_NEST_APPLIED || outcome == UC_NEST_BUDGET;
+  const bool is_jammed = outcome != UC_NEST_APPLIED && outcome < UC_NEST_TOO_LARGE &&
+                         uc_jam_without_polly(nest, is_last_try);
   if (stage->function->session->explaining)
     uc_report_nest(nest, outcome);
-  if (outcome == UC_NEST_APPLIED) {
-    stage->has_rewritten = true;
+  if (outcome == UC_NEST_APPLIED)
     record_merged(nest);
-  }
-  return outcome <= UC_NEST_APPLIED || outcome == UC_NEST_BUDGET;
+  stage->has_rewritten |= outcome == UC_NEST_APPLIED || is_jammed;
+  return is_last_try || is_jammed;
 }
 
 static void search(struct stage *stage, struct uc_loop *parent, bool is_retry) {

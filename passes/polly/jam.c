@@ -69,6 +69,7 @@ static const struct uc_node *copy_statements(const struct jam *jam, const struct
   } else {
     node = uc_wrap(jam->work, jam->loop, uc_splice(jam->work, list, end, NULL));
     node->kind = UC_COPIES;
+    node->factor = jam->factor;
   }
   node->next = copy_statements(jam, end);
   return node;

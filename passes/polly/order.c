@@ -108,9 +108,9 @@ static const struct uc_node *reorder(struct uc_work *work, const struct uc_path 
     permute(&search, (unsigned[UC_LONGEST_CHAIN]){0}, 0, 0, is_forced);
     for (unsigned i = 0; i < length; i++)
       uc_reply(search.chain[i]->source, UC_INTERCHANGE,
-                search.best ? UC_NEST_APPLIED
-                : is_forced ? UC_NEST_DEPENDENCE
-                            : UC_NEST_NO_CHANGE);
+               search.best ? UC_NEST_APPLIED
+               : is_forced ? UC_NEST_DEPENDENCE
+                           : UC_NEST_NO_CHANGE);
   }
   if (search.best) {
     first = search.best;

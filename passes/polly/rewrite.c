@@ -2,6 +2,7 @@
 #include "passes/hints.h"
 #include "passes/polly/steps.h"
 #include <isl/options.h>
+#include <string.h>
 
 /* Operations, as isl counts them, for choosing a schedule and again for laying out its loops. */
 enum { BUDGET = 3000000 };
@@ -15,11 +16,24 @@ static bool anyone_asks_for(const struct uc_nest *nest, enum uc_key key) {
   return loop;
 }
 
+/* Whether a loop refuses Polly, and no stronger request stands on a loop around it. */
+static bool is_exempt(const struct uc_nest_loop *loop) {
+  const struct uc_settings *own = &loop->site.settings;
+  bool is_overruled = !uc_is_set(own, UC_POLLY) || uc_asks_for(own, UC_POLLY), is_asked = false;
+  while (!is_overruled && (loop = loop->parent)) {
+    const struct uc_settings *outer = &loop->site.settings;
+    const enum uc_key key = uc_asks_for(outer, UC_TILE) ? UC_TILE : UC_POLLY;
+    is_asked |= uc_asks_for(outer, key);
+    is_overruled = uc_asks_for(outer, key) && uc_outranks(&outer->at[key], &own->at[UC_POLLY]);
+  }
+  return is_asked && !is_overruled;
+}
+
 static bool has_exempt_loop(const struct uc_nest *nest) {
-  for (const struct uc_nest_loop *loop = nest->loops; loop; loop = loop->next)
-    if (uc_is_set(&loop->site.settings, UC_POLLY) && !uc_asks_for(&loop->site.settings, UC_POLLY))
-      return true;
-  return false;
+  const struct uc_nest_loop *loop = nest->loops;
+  while (loop && !is_exempt(loop))
+    loop = loop->next;
+  return loop;
 }
 
 static bool is_skewed(const struct uc_node *list) {
@@ -83,7 +97,7 @@ static void answer_polly(struct uc_nest *nest) {
   const struct uc_reshaping *made = &nest->reshaping;
   for (struct uc_nest_loop *loop = nest->loops; loop; loop = loop->next)
     uc_reply(loop, UC_POLLY,
-              made->reordered || made->tiled || made->jammed ? UC_NEST_APPLIED : UC_NEST_NO_CHANGE);
+             made->reordered || made->tiled || made->jammed ? UC_NEST_APPLIED : UC_NEST_NO_CHANGE);
 }
 
 static enum uc_answer plan(struct uc_work *work, isl_schedule *written,
@@ -146,6 +160,12 @@ static void retire(const struct uc_nest *nest) {
   }
 }
 
+static void forget_answers(struct uc_nest *nest) {
+  nest->is_checked = false;
+  for (struct uc_nest_loop *each = nest->loops; each; each = each->next)
+    memset(each->answers, 0, sizeof each->answers);
+}
+
 static enum uc_answer rewrite(struct uc_nest *nest) {
   struct uc_work work = {.nest = nest, .has_polly = anyone_asks_for(nest, UC_POLLY), .copies = 1};
   if (work.has_polly && has_exempt_loop(nest))
@@ -160,6 +180,8 @@ static enum uc_answer rewrite(struct uc_nest *nest) {
     outcome = UC_NEST_UNMODELLED;
   if (outcome == UC_NEST_APPLIED)
     retire(nest);
+  else if (outcome != UC_NEST_NO_CHANGE)
+    forget_answers(nest);
   uc_release(&work);
   uc_scop_free(work.scop);
   return outcome;

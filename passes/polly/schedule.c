@@ -95,20 +95,21 @@ static bool is_side_loop(const struct uc_path *path) {
   return path;
 }
 
+static uint64_t copies_in(const struct uc_node *body) {
+  return body->kind == UC_COPIES ? body->factor * copies_in(body->body) : 1;
+}
+
 static isl_id *mark_for(struct uc_work *work, const struct uc_path *path) {
   const struct uc_node *loop = path->loop;
   struct uc_loop *model = (loop->source ? loop->source : work->nest->loops)->loop;
-  /* What the user promised of the iterations of a loop does not hold of its new body. */
-  uc_drop_hints(model, UC_LLVM_PARALLEL);
+  const uint64_t copies = copies_in(loop->body);
+  uc_mark_rewritten(model, work->has_polly || loop->kind != UC_LOOP || copies > 1);
+  if (copies > 1)
+    uc_set_hint(model, UC_HINT_INNER_COPIES, copies * uc_hint(model, UC_HINT_INNER_COPIES, 1));
   if (uc_holds_loop(loop->body)) {
     uc_drop_hints(model, UC_LLVM_VECTORIZE_ALL);
     uc_drop_hints(model, UC_LLVM_INTERLEAVE);
     uc_drop_hints(model, UC_LLVM_DISTRIBUTE);
-  }
-  uc_set_flag(model, UC_HINT_REWRITTEN);
-  if (work->has_polly || loop->kind != UC_LOOP || loop->body->kind == UC_COPIES) {
-    uc_set_flag(model, UC_HINT_SCHEDULED);
-    uc_drop_hints(model, UC_HINT_DEFERRED);
   }
   /* The verdict on a source loop, and its unroll factor, go to the loop that does its work. */
   if (!loop->source || is_side_loop(path)) {

@@ -27,6 +27,7 @@ struct uc_node {
   isl_set *instances;          /* Of a statement. */
   isl_union_pw_aff *index;     /* Of a loop: the iteration in which each instance runs. */
   struct uc_nest_loop *source; /* The loop as written that it stems from. */
+  unsigned factor;             /* Of UC_COPIES. */
   bool is_fused, is_skewed;
 };
 

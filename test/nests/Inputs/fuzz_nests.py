@@ -115,7 +115,7 @@ class Kernel:
         term = self.access([*counters, "ijk"[len(counters)]], "bc")
         return (
             f"{{ TYPE sum = 1;\n{self.header(counters)} sum = {self.blend('sum', term)};\n"
-            f"{self.access(counters, 'a')} = sum; }}\n"
+            f"{self.access(counters, 'a')} {self.random.choice(['=', '-='])} sum; }}\n"
         )
 
     def loop(self, outer: list[str], depth: int) -> str:
