@@ -11,18 +11,19 @@ enum { NO_LOOP = -1 };
  * only their last parts are compared. */
 static ptrdiff_t loop_at(const struct uc_tuner *tuner, const json_t *by_file,
                          const struct uc_scope *scope, const char *file, unsigned line) {
-  const json_t *numbers = file ? json_object_get(by_file, basename(file)) : NULL;
+  const json_t *numbers = json_object_get(by_file, file ? basename(file) : "");
+  /* A lambda's loops go by the name of the function around it. */
+  bool is_lambda = !strcmp(scope->name, "operator()");
   const char *tried = "";
   for (size_t i = json_array_size(numbers); i--;) {
     ptrdiff_t number = (ptrdiff_t)json_integer_value(json_array_get(numbers, i));
     const struct uc_known_loop *loop = &tuner->loops.at[number];
-    if (loop->source->line > line || loop->source->file == tried)
+    if (loop->source->line > line || !strcmp(loop->source->file, tried))
       continue;
-    /* A lambda's loops go by the name of the function around it. */
-    if (uc_scope_holds(scope, loop) || (!strcmp(scope->name, "operator()") && scope->call_file &&
-                                        strstr(loop->source->file, file)))
+    if (is_lambda || uc_scope_holds(scope, loop))
       return number;
-    tried = loop->source->namesakes ? "" : loop->source->file;
+    /* One macro may define several functions on a line. */
+    tried = loop->source->line == line ? "" : loop->source->file;
   }
   return NO_LOOP;
 }

@@ -66,10 +66,10 @@ static void search(struct uc_tuner *tuner) {
   double least = last_build_margin * build + tuner->check_seconds + FEWEST_CONFIRMING_RUNS * run;
   double reserve = fmax(fmin(ample, confirming_share * tuner->options.budget), least);
   unsigned builds = tuner->options.max_builds;
-  tuner->deadline = tuner->end - last_build_margin * build - reserve;
+  tuner->deadline = tuner->end - last_build_margin * build;
   tuner->most_builds = builds - 1 - (builds > 2 * (CONFIRMING_BUILDS + 1) ? CONFIRMING_BUILDS : 1);
-  uc_search(tuner);
-  if (tuner->builds == 1 && !tuner->is_exhausted)
+  uc_search(tuner, reserve);
+  if (tuner->builds == 1 && !tuner->is_exhausted && !uc_improved_groups(tuner))
     uc_say("warning: the budget leaves no time for a trial, as a build takes %.1f s and a run "
            "%.1f s; raise --budget",
            build, run);

@@ -2,6 +2,7 @@
 #include "tools/tune/moves.h"
 #include "policy/values.h"
 #include "tools/tune/loops.h"
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -51,6 +52,10 @@ static bool is_gone(const struct uc_verdict *verdict) {
 
 static bool is_by(const struct uc_verdict *verdict, const char *author) {
   return !strcmp(verdict->by, author);
+}
+
+static bool is_off(const struct uc_verdict *verdict) {
+  return !strcmp(verdict->limit, uc_schema[UC_UNROLL].name);
 }
 
 /* Whether no loop is left inside it. */
@@ -107,26 +112,28 @@ static void offer_earlier_rules(struct lister *lister, size_t nest) {
 static struct uc_recipe *offer_heuristic(struct lister *lister, size_t nest, double odds) {
   struct uc_recipe *recipe = offer_throughout(lister, nest, UC_HEURISTIC, true, odds);
   for (size_t i = nest, end = end_of(lister, nest); i < end; i++)
-    if (!strcmp(verdict_of(lister, i)->limit, uc_schema[UC_UNROLL].name))
+    if (is_off(verdict_of(lister, i)))
       uc_edit_recipe(recipe, (struct uc_edit){i, UC_UNROLL, UC_UNROLL_AUTO});
   return recipe;
 }
 
 static void offer_judgements(struct lister *lister, size_t nest) {
-  bool is_idle = false, has_acted = false, has_constant_trips = false;
+  bool is_idle = false, has_acted = false;
+  double odds_of_looser = 0;
   for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
     const struct uc_verdict *verdict = verdict_of(lister, i);
     is_idle |= !lister->tuner->loops.at[i].has_heuristic || !strcmp(verdict->reason, "level") ||
-               !strcmp(verdict->reason, "forbidden");
+               is_off(verdict);
     has_acted |= is_by(verdict, "heuristic");
-    has_constant_trips |= !is_gone(verdict) && (verdict->trips || is_vectorized(verdict));
+    if (!is_gone(verdict))
+      odds_of_looser = fmax(odds_of_looser, verdict->trips ? 0.5 : 0.25 * is_vectorized(verdict));
   }
   if (is_idle)
     offer_heuristic(lister, nest, lister->from_best ? 0.3 : 1.2);
   if (has_acted)
     offer_throughout(lister, nest, UC_HEURISTIC, false, lister->from_best ? 0.1 : 0.45);
-  if (has_constant_trips) {
-    struct uc_recipe *recipe = offer_heuristic(lister, nest, 0.5);
+  if (odds_of_looser) {
+    struct uc_recipe *recipe = offer_heuristic(lister, nest, odds_of_looser);
     set_throughout(lister, recipe, nest, UC_MIN_SAVINGS_PERCENT, 0);
     set_throughout(lister, recipe, nest, UC_MAX_SIZE, LOOSE_MAX_SIZE);
   }
@@ -207,7 +214,7 @@ static bool is_hinted(const struct lister *lister, size_t loop) {
 static void offer_polly(struct lister *lister, size_t loop) {
   static const uint64_t tile_sizes[] = {64, 16};
   bool is_outermost = lister->tuner->loops.at[loop].nest == loop, suits = is_hinted(lister, loop);
-  offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.62 : 0.2);
+  offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.3 : 0.15);
   for (size_t i = 0; (suits || is_outermost) && i < sizeof tile_sizes / sizeof *tile_sizes; i++) {
     uint64_t sizes = 0;
     for (unsigned level = 0; level < TILED_LEVELS; level++)
@@ -228,7 +235,7 @@ static void offer_nest_keys(struct lister *lister, size_t loop) {
   /* These two work on a loop and the only one inside it. */
   if (end_of(lister, loop + 1) != end_of(lister, loop))
     return;
-  double odds = is_hinted(lister, lister->tuner->loops.at[loop].nest) ? 0.85 : 0.35;
+  double odds = is_hinted(lister, lister->tuner->loops.at[loop].nest) ? 0.85 : 0.25;
   offer(lister, loop, UC_INTERCHANGE, true, is_innermost(lister, loop + 1) ? odds : odds / 2);
   if (is_innermost(lister, loop + 1))
     offer_each(lister, loop, UC_UNROLL_AND_JAM, (struct option[]){{4, odds}, {2, odds / 2}, {0}});

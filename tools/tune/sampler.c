@@ -163,8 +163,8 @@ static const struct change *mapping_of(const struct uc_sampler *sampler, uint32_
     else
       high = middle;
   }
-  while (end-- && changes[end].process == process) {
-    const struct change *change = &changes[end];
+  for (; end && changes[end - 1].process == process; end--) {
+    const struct change *change = &changes[end - 1];
     if (!change->file)
       return mapping_of(sampler, change->parent, change->time, address);
     if (address - change->address < change->length)

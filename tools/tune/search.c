@@ -182,14 +182,17 @@ static void build_again(struct uc_tuner *tuner) {
   uc_release_variant(tuner, uc_build(tuner, &(struct uc_recipe){0}, &failure));
 }
 
-void uc_search(struct uc_tuner *tuner) {
+void uc_search(struct uc_tuner *tuner, double reserve) {
+  double deadline = tuner->deadline;
   if (!tuner->group_count)
     build_again(tuner);
+  tuner->deadline = deadline - reserve;
   if (tuner->is_exhausted || !rebuild_champions(tuner, uc_improved_groups(tuner)))
     return;
   struct uc_trial candidates[UC_MOST_GROUPS];
   uc_group_set groups;
   do {
+    tuner->deadline = uc_improved_groups(tuner) ? deadline - reserve : deadline;
     groups = 0;
     for (size_t i = 0; i < tuner->group_count; i++)
       groups |= uc_next_candidate(tuner, i, &candidates[i]) ? uc_only(i) : 0;

@@ -4,6 +4,7 @@
 
 #include "tools/tune/tuner.h"
 
-void uc_search(struct uc_tuner *tuner);
+/* The stage ends `reserve` seconds early once there is a gain to confirm. */
+void uc_search(struct uc_tuner *tuner, double reserve);
 
 #endif

@@ -117,9 +117,10 @@ void uc_save_state(const struct uc_tuner *tuner) {
 }
 
 static int index_of(const char *word, const char *const *words, int count) {
-  while (count-- && strcmp(words[count], word) != 0)
-    continue;
-  return count;
+  for (int i = 0; i < count; i++)
+    if (!strcmp(words[i], word))
+      return i;
+  return -1;
 }
 
 static bool unpack_edit(const struct uc_tuner *tuner, json_t *packed, int group,
