@@ -112,15 +112,19 @@ struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report
   return policy;
 }
 
-struct uc_policy *uc_policy_load(const char *source, uc_error_handler *report, void *context) {
-  const char *named = getenv("UCLANG_POLICY");
+const char *uc_find_policy(struct uc_arena *pool, const char *source, const char *named) {
   if (named && *named)
-    return uc_policy_load_file(strcmp(named, "none") ? named : NULL, report, context);
-  struct uc_arena pool = {0};
-  char *directory = uc_real_path(&pool, source ? source : ".");
+    return strcmp(named, "none") ? named : NULL;
+  char *directory = uc_real_path(pool, source ? source : ".");
   if (source)
     uc_go_up(directory);
-  struct uc_policy *policy = uc_policy_load_file(find_nearest(&pool, directory), report, context);
+  return find_nearest(pool, directory);
+}
+
+struct uc_policy *uc_policy_load(const char *source, uc_error_handler *report, void *context) {
+  struct uc_arena pool = {0};
+  const char *path = uc_find_policy(&pool, source, getenv("UCLANG_POLICY"));
+  struct uc_policy *policy = uc_policy_load_file(path, report, context);
   uc_arena_free(&pool);
   return policy;
 }

@@ -88,6 +88,9 @@ const struct uc_document *uc_policy_parse(struct uc_policy *policy, const char *
                                           uc_error_handler *report, void *context);
 void uc_policy_finish(struct uc_policy *policy);
 
+/* The first file that uc_policy_load reads where UCLANG_POLICY is `named`; NULL if none. */
+const char *uc_find_policy(struct uc_arena *pool, const char *source, const char *named);
+
 /* As uc_policy_load, from the file at `path` whatever UCLANG_POLICY says; NULL is none. */
 struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report, void *context);
 

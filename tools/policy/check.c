@@ -1,6 +1,8 @@
 /* `uclang-policy check`: validates a policy, and lists its rules that match nothing in a build. */
 #include "driver/support.h"
 #include "policy/paths.h"
+#include "tools/common/cli.h"
+#include "tools/common/directory.h"
 #include "tools/policy/commands.h"
 #include "tools/policy/database.h"
 #include "tools/policy/print.h"

@@ -4,8 +4,8 @@
 #include "driver/options.h"
 #include "driver/response.h"
 #include "policy/paths.h"
+#include "tools/common/directory.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -106,38 +106,6 @@ static bool parse_source(const char *uclang, const struct uc_strings *command, s
   return status == 0;
 }
 
-static void visit_record(const json_t *record, const char *directory, uc_place_visitor *visit,
-                         void *context) {
-  struct uc_strings names = {0};
-  const json_t *list = json_object_get(record, "names");
-  for (size_t i = 0; json_is_string(json_array_get(list, i)); i++)
-    uc_push(&names, json_string_value(json_array_get(list, i)));
-  const char *file = json_string_value(json_object_get(record, "file"));
-  char *path = file ? uc_format("%s/%s", file[0] == '/' ? "" : directory, file) : NULL;
-  struct uc_place place = {.file = path,
-                           .names = names.at,
-                           .name_count = names.count,
-                           .position = json_string_value(json_object_get(record, "position")),
-                           .line = (unsigned)json_integer_value(json_object_get(record, "line")),
-                           .triple = json_string_value(json_object_get(record, "triple"))};
-  visit(context, &place);
-  free(path);
-  free((void *)names.at);
-}
-
-static void visit_list(FILE *list, const char *directory, uc_place_visitor *visit, void *context) {
-  char *line = NULL;
-  for (size_t capacity = 0; getline(&line, &capacity, list) > 0;) {
-    json_error_t error;
-    json_t *record = json_loads(line, 0, &error);
-    if (!record)
-      uc_fatal("cannot read uclang's list of loops: %s", error.text);
-    visit_record(record, directory, visit, context);
-    json_decref(record);
-  }
-  free(line);
-}
-
 /* An empty file in memory that the next compile will list its loops in. */
 static FILE *open_list(void) {
   int descriptor = memfd_create("uclang-loops", 0);
@@ -162,12 +130,15 @@ static bool survey_entry(const json_t *entry, const char *database, const char *
     uc_go_up(base);
     directory = uc_join_path(&pool, base, directory);
   }
-  bool parsed = chdir(directory) == 0;
-  if (parsed) {
+  bool parsed = false;
+  int home = uc_enter_directory(directory);
+  if (home >= 0) {
     FILE *list = open_list();
     parsed = parse_source(uclang, &command, compiler);
-    visit_list(list, directory, visit, context);
+    if (!uc_visit_places(list, visit, context))
+      uc_fatal("cannot read uclang's list of loops for %s", database);
     fclose(list);
+    uc_leave_directory(home);
   } else {
     fprintf(stderr, "%s: error: cannot enter %s: %s\n", database, directory, strerror(errno));
   }
@@ -188,16 +159,12 @@ struct uc_survey uc_survey_database(const char *path, uc_place_visitor *visit, v
   struct uc_arena pool = {0};
   const char *database = uc_real_path(&pool, path);
   char *uclang = uc_beside_program("uclang");
-  int home = open(".", O_PATH | O_CLOEXEC);
   struct uc_survey survey = {0};
   for (size_t i = 0; i < json_array_size(entries); i++)
     if (survey_entry(json_array_get(entries, i), database, uclang, visit, context))
       survey.parsed++;
     else
       survey.failed++;
-  if (home < 0 || fchdir(home) != 0)
-    uc_fatal("cannot return to the working directory: %s", strerror(errno));
-  close(home);
   free(uclang);
   uc_arena_free(&pool);
   json_decref(entries);

@@ -2,10 +2,7 @@
 #ifndef UCLANG_TOOLS_POLICY_DATABASE_H
 #define UCLANG_TOOLS_POLICY_DATABASE_H
 
-#include "policy/policy.h"
-
-/* Receives a function or loop, its file an absolute path. */
-typedef void uc_place_visitor(void *context, const struct uc_place *place);
+#include "tools/common/places.h"
 
 struct uc_survey {
   size_t parsed, failed; /* Compile commands. */

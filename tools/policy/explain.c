@@ -3,6 +3,8 @@
 #include "driver/support.h"
 #include "policy/names.h"
 #include "policy/values.h"
+#include "tools/common/cli.h"
+#include "tools/common/directory.h"
 #include "tools/policy/commands.h"
 #include "tools/policy/print.h"
 #include <errno.h>

@@ -1,23 +1,6 @@
-/* How the subcommands show errors, paths and selectors. */
+/* How the subcommands show selectors. */
 #include "tools/policy/print.h"
-#include "driver/options.h"
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
-
-const char *uc_short_path(const char *path) {
-  char directory[PATH_MAX];
-  const char *rest = getcwd(directory, sizeof directory) ? uc_after(path, directory) : NULL;
-  return rest && *rest == '/' ? rest + 1 : path;
-}
-
-void uc_print_error(void *context, const char *file, unsigned line, const char *message) {
-  (void)context;
-  if (line)
-    fprintf(stderr, "%s:%u: error: %s\n", uc_short_path(file), line, message);
-  else
-    fprintf(stderr, "%s: error: %s\n", uc_short_path(file), message);
-}
 
 void uc_print_selectors(const struct uc_rule *rule, unsigned selectors) {
   const char *separator = "";

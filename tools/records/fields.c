@@ -1,7 +1,10 @@
 /* One table ties each field that passes/remark.c writes to its member of a verdict. */
 #include "tools/records/fields.h"
+#include "policy/values.h"
 #include <errno.h>
+#include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +50,19 @@ const struct uc_verdict_field uc_verdict_fields[] = {
 
 bool uc_trial_was_rejected(const struct uc_verdict *verdict) {
   return verdict->speedup > 0 && !strcmp(verdict->reason, "no-gain");
+}
+
+bool uc_has_pragma(const struct uc_verdict *verdict) {
+  /* An origin with a line that is no policy file's is a pragma's. */
+  return !strcmp(verdict->by, "pragma") || !strcmp(verdict->reason, "pragma") ||
+         fnmatch("!(*.cfg):+([0-9])", verdict->set_at, FNM_EXTMATCH) == 0;
+}
+
+bool uc_read_remedy(const struct uc_verdict *verdict, enum uc_key *key, uint64_t *value) {
+  char name[64], word[64];
+  return (sscanf(verdict->remedy, "%63[a-z_] = %63[a-z0-9]", name, word) == 2 ||
+          sscanf(verdict->remedy, "%63[a-z_] = \"%63[a-z]", name, word) == 2) &&
+         (*key = uc_find_key(name)) != UC_KEY_COUNT && uc_parse_value(*key, word, value);
 }
 
 static void *member_of(struct uc_verdict *verdict, const struct uc_verdict_field *field) {

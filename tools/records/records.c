@@ -2,8 +2,8 @@
  * file system. */
 #include "tools/records/records.h"
 #include "driver/support.h"
+#include "tools/common/file.h"
 #include "tools/records/bridge.h"
-#include "tools/records/file.h"
 #include "tools/records/merge.h"
 #include <errno.h>
 #include <fnmatch.h>

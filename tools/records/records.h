@@ -50,6 +50,12 @@ struct uc_verdict {
 
 bool uc_trial_was_rejected(const struct uc_verdict *verdict);
 
+/* Whether a pragma had a say, so that a rule needs override_pragmas. */
+bool uc_has_pragma(const struct uc_verdict *verdict);
+
+/* The setting that the remedy names. Returns false if there is none. */
+bool uc_read_remedy(const struct uc_verdict *verdict, enum uc_key *key, uint64_t *value);
+
 /* The text of an analysis remark: an estimate, or the cost of a candidate. */
 struct uc_note {
   const char *message;

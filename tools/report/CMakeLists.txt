@@ -1,6 +1,3 @@
-find_path(UCLANG_JANSSON_INCLUDE_DIR jansson.h REQUIRED)
-find_library(UCLANG_JANSSON_LIBRARY jansson REQUIRED)
-
 # The parts of the page become the initializers of C strings.
 foreach(part page.html page.css page.js)
   file(READ ${part} bytes HEX)
@@ -9,9 +6,6 @@ foreach(part page.html page.css page.js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
 endforeach()
 
-add_executable(uclang-report main.c excerpts.c findings.c json.c page.c rule.c summary.c
-               ../policy/print.c)
-target_compile_definitions(uclang-report PRIVATE UCLANG_VERSION="${PROJECT_VERSION}")
+add_executable(uclang-report main.c excerpts.c findings.c json.c page.c rule.c summary.c)
 target_include_directories(uclang-report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(uclang-report SYSTEM PRIVATE ${UCLANG_JANSSON_INCLUDE_DIR})
-target_link_libraries(uclang-report PRIVATE uclang-records ${UCLANG_JANSSON_LIBRARY})
+target_link_libraries(uclang-report PRIVATE uclang-records)

@@ -1,6 +1,6 @@
 /* The source that the page shows. Only the lines around loops go in, so that its size follows the
  * number of loops. */
-#include "tools/records/file.h"
+#include "tools/common/file.h"
 #include "tools/report/report.h"
 #include <stdlib.h>
 #include <string.h>

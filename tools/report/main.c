@@ -2,14 +2,14 @@
  */
 #include "driver/support.h"
 #include "policy/glob.h"
-#include "tools/policy/print.h"
+#include "tools/common/cli.h"
+#include "tools/common/directory.h"
 #include "tools/report/report.h"
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { USAGE_ERROR = 2, DEFAULT_TOP = 10 };
+enum { DEFAULT_TOP = 10 };
 
 static const char usage[] =
     "usage: uclang-report [OPTION...] [--html FILE | --json] DIR...\n"
@@ -37,39 +37,17 @@ struct fault_log {
   struct uc_record_fault **last;
 };
 
-static _Noreturn void misuse(const char *cause) {
-  if (cause)
-    fprintf(stderr, "uclang-report: error: %s\n", cause);
-  fputs(usage, stderr);
-  exit(USAGE_ERROR);
-}
-
-static void finish(FILE *out, const char *name) {
-  bool has_failed = ferror(out);
-  if (fclose(out) != 0 || has_failed)
-    uc_fatal("cannot write %s: %s", name, strerror(errno));
-}
-
-static size_t parse_top(const char *word) {
-  char *end;
-  long top = strtol(word, &end, 10);
-  if (top < 1 || *end)
-    misuse("--top takes a positive whole number");
-  return top;
-}
-
 static struct request read_options(int argc, char **argv) {
   static const struct option options[] = {{"html", required_argument, NULL, 'p'},
                                           {"json", no_argument, NULL, 'j'},
                                           {"top", required_argument, NULL, 't'},
                                           {"system", no_argument, NULL, 's'},
                                           {"hide", required_argument, NULL, 'x'},
-                                          {"unroll-policy", required_argument, NULL, 'u'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {NULL, 0, NULL, 0}};
+                                          UC_UNROLL_POLICY_OPTION,
+                                          UC_LAST_OPTIONS};
+  static const struct uc_syntax syntax = {"uclang-report", usage, "h", options};
   struct request request = {.top = DEFAULT_TOP};
-  for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;)
+  for (int option; (option = uc_next_option(argc, argv, &syntax)) != -1;)
     switch (option) {
     case 'p':
       request.page = optarg;
@@ -78,30 +56,18 @@ static struct request read_options(int argc, char **argv) {
       request.wants_json = true;
       break;
     case 't':
-      request.top = parse_top(optarg);
+      request.top = uc_read_count("--top", optarg, 1);
       break;
     case 's':
       request.wants_system = true;
       break;
-    case 'x':
-      uc_push(&request.hidden, optarg);
-      break;
-    case 'u':
-      if (setenv("UCLANG_POLICY", optarg, 1) != 0)
-        uc_fatal("cannot set UCLANG_POLICY: %s", strerror(errno));
-      break;
-    case 'h':
-    case 'v':
-      fputs(option == 'h' ? usage : "uclang-report " UCLANG_VERSION "\n", stdout);
-      finish(stdout, "the output");
-      exit(0);
     default:
-      misuse(NULL);
+      uc_push(&request.hidden, optarg);
     }
   if (request.page && request.wants_json)
-    misuse("give --html or --json, not both");
+    uc_misuse("give --html or --json, not both");
   if (optind == argc)
-    misuse("name the directory of a build");
+    uc_misuse("name the directory of a build");
   return request;
 }
 
@@ -153,7 +119,7 @@ static void write_report(const struct uc_report *report, const struct request *r
   } else {
     uc_write_summary(out, report, request->top);
   }
-  finish(out, to_file ? request->page : "the output");
+  uc_finish_output(out, to_file ? request->page : NULL);
 }
 
 int main(int argc, char **argv) {

@@ -4,39 +4,23 @@
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/values.h"
-#include "tools/policy/print.h"
+#include "tools/common/directory.h"
 #include "tools/records/selectors.h"
 #include "tools/report/report.h"
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* Reads "max_size = 5210". */
-static bool parse_remedy(const char *remedy, enum uc_key *key, uint64_t *value) {
-  char name[64], word[64];
-  return (sscanf(remedy, "%63[a-z_] = %63[a-z0-9]", name, word) == 2 ||
-          sscanf(remedy, "%63[a-z_] = \"%63[a-z]", name, word) == 2) &&
-         (*key = uc_find_key(name)) != UC_KEY_COUNT && uc_parse_value(*key, word, value);
-}
-
-static bool has_pragma(const struct uc_verdict *verdict) {
-  /* An origin with a line that is no policy file's is a pragma's. */
-  return !strcmp(verdict->by, "pragma") || !strcmp(verdict->reason, "pragma") ||
-         fnmatch("!(*.cfg):+([0-9])", verdict->set_at, FNM_EXTMATCH) == 0;
-}
 
 /* The compiler's remedy if it gave one; else the opposite of what happened. */
 static struct uc_text settings_for(const struct uc_verdict *verdict) {
   enum uc_key key;
   uint64_t value;
-  if (!parse_remedy(verdict->remedy, &key, &value)) {
+  if (!uc_read_remedy(verdict, &key, &value)) {
     bool is_kept = verdict->outcome == UC_OUTCOME_KEPT;
     key = is_kept && !verdict->trips ? UC_COUNT : UC_UNROLL;
     value = key == UC_COUNT ? 2 : is_kept ? UC_UNROLL_FULL : UC_UNROLL_OFF;
   }
   return uc_text_of("%s = %s;%s", uc_schema[key].name, uc_print_value(key, value, true).at,
-                    has_pragma(verdict) ? " override_pragmas = true;" : "");
+                    uc_has_pragma(verdict) ? " override_pragmas = true;" : "");
 }
 
 static bool lies_under(const char *path, const char *directory) {
@@ -62,17 +46,11 @@ static const char *project_root(const struct uc_report *report, struct uc_arena 
 
 /* The policy is not parsed: a report is wanted even while that has an error. */
 static const char *policy_for(const char *source, const char *root, struct uc_arena *pool) {
-  const char *named = getenv("UCLANG_POLICY");
-  if (named && *named && strcmp(named, "none") != 0)
-    return uc_real_path(pool, named);
-  struct uc_arena scratch = {0};
-  char *directory = uc_arena_copy(&scratch, source);
-  bool is_found = false;
-  while (!is_found && uc_go_up(directory))
-    is_found = access(uc_join_path(&scratch, directory, UC_POLICY_NAME), F_OK) == 0;
-  const char *policy = uc_join_path(pool, is_found ? directory : root, UC_POLICY_NAME);
-  uc_arena_free(&scratch);
-  return policy;
+  const char *policy = uc_find_policy(pool, source, getenv("UCLANG_POLICY"));
+  if (policy)
+    return uc_entry_path(pool, policy);
+  policy = uc_find_policy(pool, source, NULL);
+  return policy ? policy : uc_join_path(pool, root, UC_POLICY_NAME);
 }
 
 static const char *rule_for(const struct uc_source_loop *loop, const char *directory,

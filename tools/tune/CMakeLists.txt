@@ -1,7 +1,6 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(UCLANG_TUNE REQUIRED IMPORTED_TARGET jansson libdw libelf libxxhash)
+pkg_check_modules(UCLANG_TUNE REQUIRED IMPORTED_TARGET libdw libelf libxxhash)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(uclang-tune ${sources})
-target_compile_definitions(uclang-tune PRIVATE UCLANG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(uclang-tune PRIVATE uclang-records uclang::llvm PkgConfig::UCLANG_TUNE m)

@@ -147,6 +147,14 @@ struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_recipe *reci
   return uc_keep_variant(tuner);
 }
 
+struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups,
+                                 const char **failure) {
+  struct uc_recipe recipe = uc_best_recipes(tuner, groups);
+  struct uc_variant *variant = uc_build(tuner, &recipe, failure);
+  free(recipe.at);
+  return variant;
+}
+
 void uc_adopt_verdicts(struct uc_tuner *tuner, uc_group_set groups) {
   struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, JOBS));
   uc_update_verdicts(tuner, &jobs, groups);

@@ -15,6 +15,9 @@ bool uc_can_build(const struct uc_tuner *tuner, unsigned runs);
 struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_recipe *recipe,
                             const char **failure);
 
+/* The same, with the best recipes of these groups. */
+struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups, const char **failure);
+
 /* Takes the latest verdicts for these groups from the last build. */
 void uc_adopt_verdicts(struct uc_tuner *tuner, uc_group_set groups);
 

@@ -94,10 +94,8 @@ static struct attempt try_together(struct uc_tuner *tuner, uc_group_set groups) 
   int count = __builtin_popcount(groups);
   uc_progress(tuner, "build %u: confirming %d recipe%s against the baseline", tuner->builds + 1,
               count, count > 1 ? "s" : "");
-  struct uc_recipe recipe = uc_best_recipes(tuner, groups);
   const char *failure;
-  struct uc_variant *variant = uc_build(tuner, &recipe, &failure);
-  free(recipe.at);
+  struct uc_variant *variant = uc_build_best(tuner, groups, &failure);
   if (variant) {
     double size = (double)tuner->baseline->whole.size, growth = (double)variant->whole.size - size;
     attempt.result.growth = size ? growth / size : 0;

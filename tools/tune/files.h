@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_FILES_H
 #define UCLANG_TOOLS_TUNE_FILES_H
 
-#include "tools/records/file.h"
+#include "tools/common/file.h"
 #include <stdbool.h>
 #include <stdint.h>
 

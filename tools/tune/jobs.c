@@ -3,14 +3,14 @@
 #include "driver/options.h"
 #include "driver/tuning.h"
 #include "policy/paths.h"
+#include "tools/common/cli.h"
+#include "tools/common/directory.h"
 #include "tools/tune/files.h"
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <jansson.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *resolve(struct uc_arena *pool, const struct uc_job *job, const char *path) {
   return uc_real_path(pool, *path == '/' ? path : uc_join_path(pool, job->directory, path));
@@ -124,12 +124,10 @@ uint64_t uc_hash_sources(struct uc_jobs *jobs) {
 
 /* A record may name its files from where the compiler ran. */
 struct uc_records uc_records_of(const struct uc_job *job) {
-  struct uc_records records = {0};
-  int home = open(".", O_PATH | O_CLOEXEC);
-  if (home >= 0 && job->sources.count && chdir(job->directory) == 0)
-    records = uc_read_records(&job->notes, 1, uc_print_fault, NULL);
-  if (home < 0 || fchdir(home) != 0)
-    uc_fatal("cannot return to the working directory: %s", strerror(errno));
-  close(home);
+  int home = job->sources.count ? uc_enter_directory(job->directory) : -1;
+  if (home < 0)
+    return (struct uc_records){0};
+  struct uc_records records = uc_read_records(&job->notes, 1, uc_print_error, NULL);
+  uc_leave_directory(home);
   return records;
 }

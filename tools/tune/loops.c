@@ -3,9 +3,11 @@
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/tuning.h"
+#include "tools/common/cli.h"
+#include "tools/common/directory.h"
+#include "tools/common/places.h"
 #include "tools/records/fields.h"
 #include "tools/records/selectors.h"
-#include "tools/tune/files.h"
 #include <libgen.h>
 #include <string.h>
 
@@ -22,36 +24,37 @@ static struct uc_known_loop *find(const struct uc_tuner *tuner, const char *key)
   return number ? &tuner->loops.at[json_integer_value(number)] : NULL;
 }
 
-static void take_listed(struct uc_tuner *tuner, json_t *listed, const char *line) {
-  json_t *entry = json_loads(line, 0, NULL), *names;
-  const char *file, *position, *triple;
-  int number;
-  if (json_unpack(entry, "{ss si ss ss so}", "file", &file, "line", &number, "position", &position,
-                  "triple", &triple, "names", &names) == 0) {
-    struct uc_arena pool = {0};
-    const char *key = key_of(&pool, uc_real_path(&pool, file), (unsigned)number, position);
-    if (!json_object_get(listed, key))
-      json_object_set_new_nocheck(listed, key, json_pack("[s{}]", triple));
-    json_t *known_names = json_array_get(json_object_get(listed, key), 1);
-    for (size_t i = 0; i < json_array_size(names); i++)
-      json_object_set_new(known_names, json_string_value(json_array_get(names, i)), json_true());
-    if (!uc_contains(&tuner->triples, triple))
-      uc_push(&tuner->triples, uc_arena_copy(&tuner->pool, triple));
-    uc_arena_free(&pool);
-  }
-  json_decref(entry);
+struct listing {
+  struct uc_tuner *tuner;
+  json_t *listed; /* By key, an array of the triple and of an object whose keys are the names. */
+};
+
+static void take_listed(void *context, const struct uc_place *place) {
+  const struct listing *listing = context;
+  struct uc_tuner *tuner = listing->tuner;
+  if (!place->position)
+    return;
+  struct uc_arena pool = {0};
+  const char *key = key_of(&pool, uc_real_path(&pool, place->file), place->line, place->position);
+  if (!json_object_get(listing->listed, key))
+    json_object_set_new_nocheck(listing->listed, key, json_pack("[s{}]", place->triple));
+  json_t *names = json_array_get(json_object_get(listing->listed, key), 1);
+  for (size_t i = 0; i < place->name_count; i++)
+    json_object_set_new(names, place->names[i], json_true());
+  if (!uc_contains(&tuner->triples, place->triple))
+    uc_push(&tuner->triples, uc_arena_copy(&tuner->pool, place->triple));
+  uc_arena_free(&pool);
 }
 
-/* By key, an array of the triple and of an object whose keys are the names. */
+/* A compile that the build ended early may have left half a line, which does no harm. */
 static json_t *read_list(struct uc_tuner *tuner, const char *path) {
-  json_t *listed = json_object();
-  if (!uc_is_file(path))
-    return listed;
-  struct uc_file file = uc_read_file(path);
-  for (char *rest = file.bytes; rest;)
-    take_listed(tuner, listed, strsep(&rest, "\n"));
-  free(file.bytes);
-  return listed;
+  struct listing listing = {tuner, json_object()};
+  FILE *list = fopen(path, "re");
+  if (list) {
+    uc_visit_places(list, take_listed, &listing);
+    fclose(list);
+  }
+  return listing.listed;
 }
 
 /* One source's policy, as it stands and without the rules of an earlier --write. */
@@ -60,29 +63,21 @@ struct policies {
   const char *destination; /* For new rules; NULL if no file may apply. */
 };
 
-static struct uc_policy *load(const struct uc_job *job, const char *source, const char *trial) {
-  const char *named = getenv("UCLANG_POLICY");
-  char *saved = uc_format("%s", named ? named : "");
-  setenv("UCLANG_POLICY", job->policy, 1);
+static struct uc_policy *load(const char *path, const char *trial) {
   setenv(UC_TRIAL_VARIABLE, trial, 1);
-  struct uc_policy *policy = uc_policy_load(source, uc_print_fault, NULL);
+  struct uc_policy *policy = uc_policy_load_file(path, uc_print_error, NULL);
   unsetenv(UC_TRIAL_VARIABLE);
-  if (named)
-    setenv("UCLANG_POLICY", saved, 1);
-  else
-    unsetenv("UCLANG_POLICY");
-  free(saved);
   if (!policy)
     exit(1);
   return policy;
 }
 
+/* `path` is that of the source's policy, if it has one. */
 static const char *destination_of(struct uc_tuner *tuner, const struct uc_job *job,
-                                  const struct uc_policy *policy, const char *source) {
+                                  const char *path, const char *source) {
   struct uc_arena *pool = &tuner->pool;
-  if (policy->files)
-    return uc_join_path(pool, policy->files->directory,
-                        basename(uc_arena_copy(pool, policy->files->path)));
+  if (path)
+    return uc_entry_path(pool, path);
   if (*job->policy)
     return NULL;
   bool is_below = strncmp(uc_relative_path(pool, tuner->directory, source), "../", 3) != 0;
@@ -147,8 +142,9 @@ static struct uc_known_loop *find_or_add(struct uc_tuner *tuner, const json_t *l
 static void learn_source(struct uc_tuner *tuner, const struct uc_job *job, const char *source,
                          const struct uc_records *records, const json_t *listed,
                          const char *trial) {
-  struct policies policies = {load(job, source, ""), load(job, source, trial), NULL};
-  policies.destination = destination_of(tuner, job, policies.whole, source);
+  const char *path = uc_find_policy(&tuner->pool, source, job->policy);
+  struct policies policies = {load(path, ""), load(path, trial),
+                              destination_of(tuner, job, path, source)};
   if (policies.destination)
     uc_push_once(&tuner->policies, policies.destination);
   tuner->lacks_policy |= !policies.destination && records->loop_count;

@@ -50,10 +50,6 @@ static bool is_gone(const struct uc_verdict *verdict) {
          (is_vectorized(verdict) && !verdict->vector_step);
 }
 
-static bool is_by(const struct uc_verdict *verdict, const char *author) {
-  return !strcmp(verdict->by, author);
-}
-
 static bool is_off(const struct uc_verdict *verdict) {
   return !strcmp(verdict->limit, uc_schema[UC_UNROLL].name);
 }
@@ -124,7 +120,7 @@ static void offer_judgements(struct lister *lister, size_t nest) {
     const struct uc_verdict *verdict = verdict_of(lister, i);
     is_idle |= !lister->tuner->loops.at[i].has_heuristic || !strcmp(verdict->reason, "level") ||
                is_off(verdict);
-    has_acted |= is_by(verdict, "heuristic");
+    has_acted |= !strcmp(verdict->by, "heuristic");
     if (!is_gone(verdict))
       odds_of_looser = fmax(odds_of_looser, verdict->trips ? 0.5 : 0.25 * is_vectorized(verdict));
   }
@@ -139,16 +135,12 @@ static void offer_judgements(struct lister *lister, size_t nest) {
   }
 }
 
-/* A remedy reads "max_size = 5210". Those for LLVM's thresholds only lead to factors that are tried
- * anyway. */
+/* Remedies for LLVM's thresholds only lead to factors that are tried anyway. */
 static void offer_remedy(struct lister *lister, size_t loop) {
-  const char *remedy = verdict_of(lister, loop)->remedy, *word = remedy + strcspn(remedy, " ");
-  enum uc_key key = uc_find_key(uc_text_of("%.*s", (int)(word - remedy), remedy).at);
-  word += strspn(word, " =\"");
+  enum uc_key key;
   uint64_t value;
-  if (key != UC_KEY_COUNT && key != UC_THRESHOLD && key != UC_PARTIAL_THRESHOLD &&
-      key != UC_MAX_COPIES && key != UC_OVERRIDE_PRAGMAS &&
-      uc_parse_value(key, uc_text_of("%.*s", (int)strcspn(word, "\""), word).at, &value))
+  if (uc_read_remedy(verdict_of(lister, loop), &key, &value) && key != UC_THRESHOLD &&
+      key != UC_PARTIAL_THRESHOLD && key != UC_MAX_COPIES && key != UC_OVERRIDE_PRAGMAS)
     offer(lister, loop, key, value,
           key == UC_MAX_SIZE || key == UC_MIN_SAVINGS_PERCENT ? 0.9 : 0.3);
 }
@@ -264,13 +256,12 @@ struct uc_moves uc_list_moves(const struct uc_tuner *tuner, size_t nest, bool fr
     return lister.moves;
   offer_judgements(&lister, nest);
   for (size_t i = nest, end = end_of(&lister, nest); i < end; i++) {
-    const struct uc_verdict *verdict = verdict_of(&lister, i);
     if (share_within(&lister, i) < least_share)
       continue;
     offer_nest_keys(&lister, i);
     offer_fusion(&lister, i);
     /* A pragma would beat the rule. */
-    if (is_by(verdict, "pragma") || !strcmp(verdict->reason, "pragma"))
+    if (uc_has_pragma(verdict_of(&lister, i)))
       continue;
     offer_remedy(&lister, i);
     offer_complete_unroll(&lister, i);

@@ -1,12 +1,11 @@
 /* The command line of uclang-tune. */
 #include "tools/tune/options.h"
-#include <getopt.h>
+#include "tools/common/cli.h"
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { USAGE_ERROR = 2, DEFAULT_BUDGET = 60, LONGEST_BUDGET = 1000 * 3600, FEWEST_BUILDS = 4 };
+enum { DEFAULT_BUDGET = 60, LONGEST_BUDGET = 1000 * 3600, FEWEST_BUILDS = 4 };
 
 static const char usage[] =
     "usage: uclang-tune --build COMMAND --run COMMAND [OPTION...]\n"
@@ -25,15 +24,6 @@ static const char usage[] =
     "  --state DIRECTORY   where measurements are kept; by default .uclang-tune\n"
     "  -h, --help, --version\n";
 
-static _Noreturn void misuse(const char *expectation, const char *word) {
-  if (word)
-    uc_say("error: %s, not '%s'", expectation, word);
-  else if (expectation)
-    uc_say("error: %s", expectation);
-  fputs("Try 'uclang-tune --help'.\n", stderr);
-  exit(USAGE_ERROR);
-}
-
 static double read_budget(const char *text) {
   char *unit;
   double seconds = strtod(text, &unit);
@@ -42,7 +32,7 @@ static double read_budget(const char *text) {
              : !strcmp(unit, "h")         ? 3600
                                           : 0;
   if (!(seconds > 0 && seconds <= LONGEST_BUDGET))
-    misuse("--budget must be a time of up to 1000h, such as 90s or 10m", text);
+    uc_misuse("--budget must be a time of up to 1000h, such as 90s or 10m, not '%s'", text);
   return seconds;
 }
 
@@ -50,21 +40,13 @@ static double read_growth(const char *text) {
   char *unit;
   double percent = strtod(text, &unit);
   if (unit == text || strcmp(unit, "%") != 0 || !isfinite(percent) || percent < 0)
-    misuse("--max-growth must be a percentage, such as 5%", text);
+    uc_misuse("--max-growth must be a percentage, such as 5%%, not '%s'", text);
   return percent / 100;
-}
-
-static unsigned read_builds(const char *text) {
-  char *end;
-  long count = strtol(text, &end, 10);
-  if (*end || count < FEWEST_BUILDS || count > INT_MAX)
-    misuse("--max-builds must be a whole number from 4", text);
-  return (unsigned)count;
 }
 
 static const char *read_text(const char *text) {
   if (!*text)
-    misuse("a command or path is empty", NULL);
+    uc_misuse("a command or path is empty");
   return text;
 }
 
@@ -89,7 +71,7 @@ static void take_option(struct uc_options *options, int option) {
     options->writes = true;
     break;
   case 'n':
-    options->max_builds = read_builds(optarg);
+    options->max_builds = uc_read_count("--max-builds", optarg, FEWEST_BUILDS);
     break;
   case 'p':
     uc_push(&options->products, read_text(optarg));
@@ -97,15 +79,8 @@ static void take_option(struct uc_options *options, int option) {
   case 'S':
     options->samples = false;
     break;
-  case 's':
-    options->state = read_text(optarg);
-    break;
-  case 'h':
-  case 'v':
-    fputs(option == 'h' ? usage : "uclang-tune " UCLANG_VERSION "\n", stdout);
-    exit(0);
   default:
-    misuse(NULL, NULL);
+    options->state = read_text(optarg);
   }
 }
 
@@ -120,19 +95,19 @@ struct uc_options uc_read_options(int argc, char **argv) {
                                         {"product", required_argument, NULL, 'p'},
                                         {"no-sampling", no_argument, NULL, 'S'},
                                         {"state", required_argument, NULL, 's'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {"version", no_argument, NULL, 'v'},
-                                        {NULL, 0, NULL, 0}};
+                                        UC_LAST_OPTIONS};
+  static const struct uc_syntax syntax = {"uclang-tune", usage, "h", known};
   struct uc_options options = {.state = ".uclang-tune",
                                .budget = DEFAULT_BUDGET,
                                .max_growth = INFINITY,
                                .max_builds = INT_MAX,
                                .samples = true};
-  for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;)
+  for (int option; (option = uc_next_option(argc, argv, &syntax)) != -1;)
     take_option(&options, option);
   if (optind < argc)
-    misuse("expected an option (a command of several words goes in quotes)", argv[optind]);
+    uc_misuse("expected an option (a command of several words goes in quotes), not '%s'",
+              argv[optind]);
   if (!options.build || !options.run)
-    misuse("both --build and --run are needed", NULL);
+    uc_misuse("both --build and --run are needed");
   return options;
 }

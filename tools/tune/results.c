@@ -2,6 +2,7 @@
 #include "tools/tune/results.h"
 #include "policy/paths.h"
 #include "policy/rules.h"
+#include "tools/common/cli.h"
 #include "tools/tune/files.h"
 #include "tools/tune/splice.h"
 #include <errno.h>
@@ -123,8 +124,7 @@ void uc_print_rules(struct uc_tuner *tuner) {
     print_policy(tuner, uc_join_path(&tuner->pool, tuner->directory, UC_POLICY_NAME), true);
   for (size_t i = 0; !tuner->lacks_policy && i < tuner->policies.count; i++)
     print_policy(tuner, tuner->policies.at[i], false);
-  if (fflush(stdout) != 0)
-    uc_fatal("cannot write the output: %s", strerror(errno));
+  uc_finish_output(stdout, NULL);
 }
 
 /* Each file is read anew, as the user may have edited it during the run. */

@@ -156,10 +156,8 @@ static bool rebuild_champions(struct uc_tuner *tuner, uc_group_set groups) {
   if (!uc_can_build(tuner, FEWEST_RUNS))
     return false;
   uc_progress(tuner, "build %u: the best recipes so far", tuner->builds + 1);
-  struct uc_recipe recipe = uc_best_recipes(tuner, groups);
   const char *failure;
-  struct uc_variant *variant = uc_build(tuner, &recipe, &failure);
-  free(recipe.at);
+  struct uc_variant *variant = uc_build_best(tuner, groups, &failure);
   uc_group_set half = first_half(groups);
   if (variant) {
     UC_EACH_GROUP(group, groups) { crown(tuner, group, variant); }

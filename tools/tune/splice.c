@@ -6,6 +6,7 @@
 #include "policy/rules.h"
 #include "policy/screen.h"
 #include "policy/tuning.h"
+#include "tools/common/cli.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,7 +30,7 @@ struct splicer {
 static const struct uc_document *parse(struct uc_policy *policy, const char *path,
                                        struct uc_file text) {
   const struct uc_document *file =
-      uc_policy_parse(policy, path, "/", text.bytes, text.size, uc_print_fault, NULL);
+      uc_policy_parse(policy, path, "/", text.bytes, text.size, uc_print_error, NULL);
   if (!file)
     uc_fatal("%s was left as it is", path);
   return file;

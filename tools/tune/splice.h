@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_SPLICE_H
 #define UCLANG_TOOLS_TUNE_SPLICE_H
 
-#include "tools/records/file.h"
+#include "tools/common/file.h"
 #include "tools/tune/support.h"
 
 struct uc_tuned_rule {

@@ -56,11 +56,3 @@ void uc_say(const char *format, ...) {
   fputc('\n', stderr);
   va_end(arguments);
 }
-
-void uc_print_fault(void *context, const char *file, unsigned line, const char *message) {
-  (void)context;
-  if (line)
-    fprintf(stderr, "%s:%u: error: %s\n", file, line, message);
-  else
-    fprintf(stderr, "%s: error: %s\n", file, message);
-}

@@ -49,7 +49,4 @@ double uc_now(void);
 /* Prints "uclang-tune: ..." on standard error. */
 void uc_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* A uc_error_handler that prints as a compiler does. */
-void uc_print_fault(void *context, const char *file, unsigned line, const char *message);
-
 #endif

@@ -2,6 +2,7 @@
  * for that function into that file and prints the result. */
 #include "tools/tune/splice.h"
 #include "policy/rules.h"
+#include "tools/common/cli.h"
 #include "tools/tune/files.h"
 #include <assert.h>
 #include <stdio.h>
@@ -60,7 +61,7 @@ static struct uc_file random_policy(size_t *rules) {
 }
 
 static const struct uc_document *parse(struct uc_file text) {
-  return uc_policy_parse(uc_policy_new(), "", "/", text.bytes, text.size, uc_print_fault, NULL);
+  return uc_policy_parse(uc_policy_new(), "", "/", text.bytes, text.size, uc_print_error, NULL);
 }
 
 /* Square brackets may have become round ones. */

@@ -1,6 +1,6 @@
 /* Reads a whole file. */
-#ifndef UCLANG_TOOLS_RECORDS_FILE_H
-#define UCLANG_TOOLS_RECORDS_FILE_H
+#ifndef UCLANG_TOOLS_COMMON_FILE_H
+#define UCLANG_TOOLS_COMMON_FILE_H
 
 #include <stddef.h>
 #include <time.h>

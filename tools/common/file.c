@@ -1,5 +1,5 @@
 /* Reads a whole file. It is not mapped, since a build that still runs may shorten it. */
-#include "tools/records/file.h"
+#include "tools/common/file.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
