@@ -1,6 +1,7 @@
 /* Chooses the step for a loop: the policy's request or LLVM's advice, brought under the caps. */
 #include "passes/caps.h"
 #include "passes/hints.h"
+#include "passes/llvm/compat.h"
 #include "passes/unroll.h"
 
 enum {
@@ -144,6 +145,15 @@ static struct uc_step fall_back(struct uc_visit *visit, unsigned most) {
   return step.count < 2 ? no_step : cap_partial(visit, step);
 }
 
+/* A partial step waits for the late point, unless the aim is to do as a clang does that takes it.
+ */
+static bool is_too_early(const struct uc_visit *visit) {
+  const struct uc_trips *trips = &visit->facts.trips;
+  bool follows_clang = UC_LLVM_UNROLLS_UNBOUNDED_EARLY && !trips->exact && !trips->max &&
+                       !uc_value(&visit->site.settings, UC_HEURISTIC, true);
+  return visit->point == UC_EARLY && !follows_clang;
+}
+
 static struct uc_step advised_step(struct uc_visit *visit) {
   struct uc_limits limits = visit->limits;
   /* LLVM takes thresholds of 0 from its own flags to mean that it should do nothing at all. */
@@ -154,7 +164,7 @@ static struct uc_step advised_step(struct uc_visit *visit) {
   if (step.peel)
     return step;
   if (!uc_is_complete(visit, &step))
-    return visit->point == UC_EARLY ? no_step : cap_partial(visit, step);
+    return is_too_early(visit) ? no_step : cap_partial(visit, step);
   unsigned trips = visit->facts.trips.exact ? visit->facts.trips.exact : visit->facts.trips.max;
   unsigned most = trips > 1 ? cap_complete(visit, trips) : trips;
   return most == trips ? step : fall_back(visit, most);

@@ -31,12 +31,15 @@ SourceLocation locationIn(SourceManager &sources, StringRef file, unsigned line)
 void reportFault(void *context, const char *file, unsigned line, const char *message) {
   auto &compiler = *static_cast<CompilerInstance *>(context);
   DiagnosticOptions &options = compiler.getDiagnosticOpts();
-  const DiagnosticOptions saved = options;
+  const bool showsLine = options.ShowLine, showsColumn = options.ShowColumn,
+             showsCarets = options.ShowCarets;
   options.ShowLine = line != 0;
   options.ShowColumn = options.ShowCarets = false;
   reportError(compiler.getDiagnostics(), locationIn(compiler.getSourceManager(), file, line),
               message);
-  options = saved;
+  options.ShowLine = showsLine;
+  options.ShowColumn = showsColumn;
+  options.ShowCarets = showsCarets;
 }
 
 std::vector<std::string> filesOf(uc_policy &policy, const std::string &source) {

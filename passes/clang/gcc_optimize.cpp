@@ -2,6 +2,7 @@
 // other option draws the warning that clang gives for all of them.
 #include "passes/clang/handlers.h"
 #include "passes/clang/marks.h"
+#include "passes/llvm/compat.h"
 #include "policy/pragma.h"
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -88,7 +89,7 @@ public:
 
   bool diagAppertainsToStmt(Sema &sema, const ParsedAttr &attribute,
                             const Stmt * /*statement*/) const override {
-    sema.DiagnoseUnknownAttribute(attribute);
+    compat::warnOfUnknown(sema, attribute);
     return false;
   }
 
@@ -97,7 +98,7 @@ public:
     const bool applies = isa<FunctionDecl>(decl) && !attribute.getAttrName()->isStr("uclang");
     if (!applies || !optionsOf(attribute).mark(sema.getASTContext(), sema.getASTConsumer(),
                                                MarkKind::GccAttribute, decl->getLocation()))
-      sema.DiagnoseUnknownAttribute(attribute);
+      compat::warnOfUnknown(sema, attribute);
     return AttributeApplied;
   }
 

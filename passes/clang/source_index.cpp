@@ -2,6 +2,7 @@
 // the loops that come from one macro.
 #include "passes/clang/source_index.h"
 #include "passes/clang/handlers.h"
+#include "passes/llvm/compat.h"
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecursiveASTVisitor.h>
@@ -43,7 +44,8 @@ bool jamsInnerLoop(const Attr *attribute) {
 
 // These hold for the calls within a statement, until the next statement with attributes.
 bool governsCalls(const Attr *attribute) {
-  return isa<NoMergeAttr, NoInlineAttr, AlwaysInlineAttr, NoConvergentAttr>(attribute);
+  return isa<NoMergeAttr, NoInlineAttr, AlwaysInlineAttr>(attribute) ||
+         compat::isNoConvergent(*attribute);
 }
 
 // Code generation reads the result of the constant. If the tagged statement is shared with a
@@ -203,7 +205,7 @@ bool SourceIndex::mayTag(const Slot &slot, const Decl &function) const {
     return false;
   // These parents insist on a bare loop.
   return !isa_and_nonnull<OMPCanonicalLoop, OMPExecutableDirective>(slot.parent) &&
-         !(isa_and_nonnull<LabelStmt>(slot.parent) && context.getLangOpts().NamedLoops);
+         !(isa_and_nonnull<LabelStmt>(slot.parent) && compat::hasNamedLoops(context.getLangOpts()));
 }
 
 const SourceLoop &SourceIndex::addLoop(const Slot &slot, const SourceFunction &function) {

@@ -1,5 +1,6 @@
 // Asks the code generator: for machine code in the terms of machine.h, and what it fuses.
 #include "passes/llvm/listing.h"
+#include "passes/llvm/compat.h"
 #include "passes/llvm/extract.h"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -191,8 +192,9 @@ bool listMachineCode(TargetMachine &machine, Module &module, uc_pool *pool, uc_m
   raw_svector_ostream out(image);
   {
     legacy::PassManager passes;
-    auto *machineModule = new MachineModuleInfoWrapperPass(&machine);
-    TargetPassConfig *configuration = machine.createPassConfig(passes);
+    auto *generator = compat::generator(&machine);
+    auto *machineModule = new MachineModuleInfoWrapperPass(generator);
+    TargetPassConfig *configuration = generator->createPassConfig(passes);
     configuration->setDisableVerify(true);
     passes.add(configuration);
     passes.add(machineModule);
@@ -202,8 +204,8 @@ bool listMachineCode(TargetMachine &machine, Module &module, uc_pool *pool, uc_m
     configuration->addMachinePasses();
     configuration->setInitialized();
     passes.add(new ListingPass(pool, code));
-    if (machine.addAsmPrinter(passes, out, nullptr, CodeGenFileType::ObjectFile,
-                              machineModule->getMMI().getContext()))
+    if (generator->addAsmPrinter(passes, out, nullptr, CodeGenFileType::ObjectFile,
+                                 machineModule->getMMI().getContext()))
       return false;
     passes.run(module);
   }
@@ -222,8 +224,8 @@ bool uc_target_fuses(uc_function *function, LLVMTypeRef type) {
   if (!processor)
     return false;
   // The code generator asks with its own kind of type, and only with a function of its own.
-  MachineModuleInfo generator(in.machine());
-  MachineFunction scratch(in.function(), *in.machine(), *processor, generator.getContext(), 0);
+  MachineModuleInfo generator(compat::generator(in.machine()));
+  auto scratch = compat::machineFunction<MachineFunction>(in.function(), *processor, generator);
   const TargetLowering &lowering = *processor->getTargetLowering();
   return lowering.isFMAFasterThanFMulAndFAdd(
       scratch, lowering.getValueType(in.function().getDataLayout(), llvm::unwrap(type)));

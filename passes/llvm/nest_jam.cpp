@@ -11,7 +11,8 @@ using namespace uclang;
 static bool storesMeetThemselves(Loop &loop, DependenceInfo &dependences) {
   for (BasicBlock *block : loop.getSubLoops().front()->blocks())
     for (Instruction &store : *block) {
-      const auto found = isa<StoreInst>(store) ? dependences.depends(&store, &store) : nullptr;
+      const auto found =
+          isa<StoreInst>(store) ? dependences.depends(&store, &store, false) : nullptr;
       if (found && (found->isConfused() ||
                     found->getDirection(loop.getLoopDepth()) != Dependence::DVEntry::EQ))
         return true;

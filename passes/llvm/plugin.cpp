@@ -1,13 +1,13 @@
 // The pass plugin's entry point: where in LLVM's pipeline each stage runs.
 #include "passes/hints.h"
 #include "passes/ledger.h"
+#include "passes/llvm/compat.h"
 #include "passes/llvm/passes.h"
 #include "passes/llvm/remarks.h"
 #include "passes/llvm/stamp.h"
 #include "passes/nest_stage.h"
 #include "passes/stages.h"
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/Scalar/GVN.h>
 
 using namespace llvm;
@@ -163,7 +163,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
         if (session.level)
           passes.addPass(EarlyUnrollPass(session));
       });
-  builder.registerOptimizerEarlyEPCallback(
+  builder.registerOptimizerEarlyEPCallback(compat::withPhase(
       [&session](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
         if (!session.level)
           return;
@@ -175,13 +175,13 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
         addStage(passes, session, planAndCarryOut);
         if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
           addStage(passes, session, finishEarly);
-      });
+      }));
   builder.registerVectorizerStartEPCallback(
       [&session](FunctionPassManager &passes, OptimizationLevel) {
         if (session.level)
           passes.addPass(StagePass(session, uc_before_vectorizer));
       });
-  builder.registerOptimizerLastEPCallback(
+  builder.registerOptimizerLastEPCallback(compat::withPhase(
       [&session](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
         if (session.level && (phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
                               phase == ThinOrFullLTOPhase::FullLTOPreLink)) {
@@ -190,7 +190,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
         }
         if (!session.in_trial)
           passes.addPass(EndPass(session));
-      });
+      }));
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

@@ -135,7 +135,7 @@ void StampWriter::stampFunction(Function &function, const Place &place, const uc
 }
 
 void StampWriter::findExposedFunctions() {
-  const bool allAlike = all_equal(make_second_range(functionSettings));
+  const bool allAlike = all_equal(to_vector(make_second_range(functionSettings)));
   if (allAlike)
     return;
   DenseMap<const Function *, SmallVector<const Function *, 4>> callees;

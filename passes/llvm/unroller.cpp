@@ -1,6 +1,7 @@
 // Asks LLVM's unroller what it would do, and has it unroll or peel. Given clang's own limits, the
 // result is clang's to the byte, which also depends on the order of the questions put to SCEV.
 #include "passes/hints.h"
+#include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
 #include <llvm/Analysis/CodeMetrics.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -121,13 +122,12 @@ uc_counting uc_counting_of(uc_unroller *self) {
   const SCEV *repeats = evolution.getExitCount(&loop, loop.getLoopLatch());
   if (isa<SCEVCouldNotCompute>(repeats) || !self->size->ConvergenceAllowsRuntime)
     return UC_UNCOUNTABLE;
-  if (self->trips.early_exits && !self->unrolling.RuntimeUnrollMultiExit)
+  if (self->trips.early_exits && !compat::unrollsMultiExit(self->unrolling))
     return UC_EXITS_EARLY;
-  bool isCostly =
-      SCEVExpander(evolution, "")
-          .isHighCostExpansion(evolution.getAddExpr(repeats, evolution.getOne(repeats->getType())),
-                               &loop, self->unrolling.SCEVExpansionBudget, &self->in.target(),
-                               loop.getLoopPreheader()->getTerminator());
+  bool isCostly = compat::expander<SCEVExpander>(evolution).isHighCostExpansion(
+      evolution.getAddExpr(repeats, evolution.getOne(repeats->getType())), &loop,
+      compat::expansionBudget(self->unrolling), &self->in.target(),
+      loop.getLoopPreheader()->getTerminator());
   return isCostly ? UC_COSTLY_TO_COUNT : UC_COUNTABLE;
 }
 
@@ -162,7 +162,7 @@ uc_step uc_ask_llvm(uc_unroller *self, const uc_limits *limits) {
   step.force = unrolling.Force;
   if (step.count && peeling.PeelCount) {
     step.peel = peeling.PeelCount;
-    step.peel_last = peeling.PeelLast;
+    step.peel_last = compat::peelsLast(peeling);
     step.final = peeling.PeelProfiledIterations;
   }
   return step;
@@ -178,8 +178,8 @@ static uc_outcome peel(uc_unroller &self, const uc_step &step) {
            << " peeled loop by " << ore::NV("PeelCount", step.peel) << " iterations";
   });
   ValueToValueMapTy copies;
-  if (!peelLoop(loop, step.peel, step.peel_last, &in.loops(), &in.evolution(), in.dominators(),
-                &in.assumptions(), true, copies))
+  if (!compat::peel(loop, step.peel, step.peel_last, &in.loops(), &in.evolution(), in.dominators(),
+                    &in.assumptions(), true, copies))
     return UC_UNCHANGED;
   simplifyLoopAfterUnroll(loop, true, &in.loops(), &in.evolution(), &in.dominators(),
                           &in.assumptions(), &in.target());
@@ -207,9 +207,7 @@ static uc_outcome unroll(uc_unroller &self, const uc_step &step) {
   options.UnrollRemainder = step.unroll_remainder;
   options.ForgetAllSCEV = ForgetSCEVInLoopUnroll;
   options.Heart = getLoopConvergenceHeart(&self.loop);
-  options.SCEVExpansionBudget = self.unrolling.SCEVExpansionBudget;
-  options.RuntimeUnrollMultiExit = self.unrolling.RuntimeUnrollMultiExit;
-  options.AddAdditionalAccumulators = self.unrolling.AddAdditionalAccumulators;
+  compat::handOn(self.unrolling, options);
 
   MDNode *original = self.loop.getLoopID();
   Loop *remainder = nullptr;

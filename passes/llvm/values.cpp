@@ -1,4 +1,5 @@
 // Facts about values, and LLVM's folding of them.
+#include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ConstantFolding.h>
@@ -19,7 +20,7 @@ static const DataLayout &layout(uc_function *function) {
 unsigned uc_size_of(uc_function *function, LLVMValueRef instruction) {
   InstructionCost cost = context(function).target().getInstructionCost(
       unwrap<Instruction>(instruction), TargetTransformInfo::TCK_CodeSize);
-  return cost.isValid() ? cost.getValue() : 1;
+  return cost.isValid() ? compat::valueOf(cost) : 1;
 }
 
 bool uc_writes_memory(LLVMValueRef instruction) {

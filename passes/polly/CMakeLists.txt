@@ -11,6 +11,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(uclang-polly MODULE ${sources})
 target_include_directories(uclang-polly SYSTEM PRIVATE ${UCLANG_POLLY_INCLUDE_DIR})
+target_compile_definitions(uclang-polly PRIVATE UCLANG_USES_POLLY)
 target_link_libraries(uclang-polly PRIVATE uclang-llvm uclang-policy-lib uclang::llvm)
 set_target_properties(uclang-polly PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden
                       CXX_VISIBILITY_PRESET hidden BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)

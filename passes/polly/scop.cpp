@@ -1,6 +1,7 @@
 // Runs Polly's phases on one region of a function. Polly's own driver would take every region that
 // it can, tell nobody what came of it, and put no bound on generating code.
 #include "passes/polly/scop.h"
+#include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
 #include <llvm/Analysis/DominanceFrontier.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
