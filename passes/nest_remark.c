@@ -16,7 +16,7 @@ static const struct {
 } reasons[] = {
     [UC_NEST_NO_PARTNER] = {"no-partner", NULL},
     [UC_NEST_NO_CHANGE] = {"no-change", "the order as written is the best that was found"},
-    [UC_NEST_TOO_SHORT] = {"short", "the loop has fewer iterations than the factor"},
+    [UC_NEST_TOO_SHORT] = {"short", "the loop, or its tile, is shorter than the factor"},
     [UC_NEST_TOO_MANY_COPIES] = {"limit", "the copies would exceed max_copies"},
     [UC_NEST_DEPENDENCE] = {"dependence", "a dependence between iterations forbids it"},
     [UC_NEST_APPLIED] = {"", NULL},

@@ -201,14 +201,38 @@ static void note_request(struct uc_function *function, struct uc_loop *loop, voi
   *(bool *)found |= uc_has_nest_request(&site.settings) || uc_hint(loop, UC_HINT_DEFERRED, 0);
 }
 
+/* LLVM finds the rows of `bytes[i * n + j]` only if `n` is widened with its sign. */
+static void widen_with_sign(struct uc_function *function, struct uc_loop *loop, void *builder) {
+  if (!uc_awaits_nest_stage(function, loop))
+    return;
+  UC_EACH_INSTRUCTION(each, loop) {
+    for (int i = 0; i < LLVMGetNumOperands(each.at); i++) {
+      LLVMValueRef wide = LLVMGetOperand(each.at, i);
+      if (!LLVMIsAZExtInst(wide) || !LLVMGetNNeg(wide))
+        continue;
+      LLVMPositionBuilderBefore(builder, wide);
+      LLVMReplaceAllUsesWith(wide,
+                             LLVMBuildSExt(builder, LLVMGetOperand(wide, 0), LLVMTypeOf(wide), ""));
+      LLVMInstructionEraseFromParent(wide);
+    }
+  }
+}
+
+static void prepare(struct uc_function *function) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(function->ir)));
+  uc_each_loop(function, NULL, widen_with_sign, builder);
+  LLVMDisposeBuilder(builder);
+  uc_run_passes(function, "invalidate<scalar-evolution>,loop-simplify");
+}
+
 void uc_transform_nests(struct uc_function *function) {
   bool is_selected = false;
   if (function->session->nests_wait)
     uc_each_loop(function, NULL, note_request, &is_selected);
   if (!is_selected)
     return;
+  prepare(function);
   function->session->nests_wait = false;
-  uc_run_passes(function, "loop-simplify");
   struct stage stage = {.function = function, .pool = uc_pool_new()};
   search(&stage, NULL, false);
   uc_pool_free(stage.pool);

@@ -3,6 +3,7 @@
 #include "passes/polly/scop.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
+#include "passes/polly/alias_scopes.h"
 #include <llvm/Analysis/DominanceFrontier.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -96,8 +97,8 @@ Region *regionAround(RegionInfo &regions, const Loop &first, const Loop &last) {
 struct Candidate {
   Candidate(FunctionContext &in, const Loop &first, const Loop &last, bool byStore)
       : options(byStore), regions(prepare(in)), region(*regionAround(regions, first, last)),
-        detection(in.dominators(), in.evolution(), in.loops(), regions, *in.aliases(),
-                  in.remarks()) {
+        scopes(region), detection(in.dominators(), in.evolution(), in.loops(), regions,
+                                  *in.aliases(), in.remarks()) {
     const Loop *parent = first.getParentLoop();
     if (region.isTopLevelRegion() || (parent && region.contains(parent)) ||
         !first.getUniqueExitBlock() || !last.getUniqueExitBlock()) {
@@ -130,6 +131,7 @@ struct Candidate {
   Options options;
   RegionInfo regions;
   Region &region;
+  HiddenScopes scopes;
   polly::ScopDetection detection;
   std::optional<uc_answer> obstacle;
   unsigned line = 0;
@@ -245,6 +247,7 @@ bool uc_scop_prepare(uc_scop *scop, isl_schedule *schedule) {
 }
 
 bool uc_scop_emit(uc_scop *scop, bool *isChecked) {
+  scop->candidate.scopes.discard();
   scop->hasEmitted = polly::runCodeGeneration(*scop->model, scop->candidate.regions, *scop->ast);
   if (!scop->hasEmitted)
     return false;
@@ -256,6 +259,7 @@ bool uc_scop_emit(uc_scop *scop, bool *isChecked) {
     fork = fork->getSinglePredecessor();
   const auto *branch = cast<BranchInst>(fork->getTerminator());
   const auto *always = dyn_cast<ConstantInt>(branch->getCondition());
+  declarePollyScopes(*branch->getSuccessor(0), scop->in.dominators());
   *isChecked = !always;
   return !always || always->isOne();
 }

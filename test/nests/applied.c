@@ -71,3 +71,12 @@ void tile(int n, float a[n][n], float b[n][n]) {
     for (int j = 0; j < n; j++)
       a[i][j] = b[j][i];
 }
+
+// Rows of bytes, with a length that is known to be positive.
+void bytes(int n, const signed char *a, int *sums) {
+#pragma uclang loop interchange(true)
+  // CHECK-DAG: [[@LINE+1]]:3: remark: interchanged; run-time checks
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      sums[j] += a[i * n + j];
+}

@@ -35,6 +35,8 @@ enum { ROOM = 1100 };
 static TYPE pool[3 * ROOM];
 typedef TYPE kernel(int n, int m, void *a, void *b, void *c);
 
+static inline void mix(TYPE *restrict to, const TYPE *restrict from) { *to = *to / 2 + *from / 4; }
+
 static void call(kernel *function, int n, int m, int b, int c) {
   for (unsigned i = 0; i < 3 * ROOM; i++)
     pool[i] = (TYPE)(i * 2654435761u >> 20) / 7;
@@ -93,6 +95,8 @@ class Kernel:
     def statement(self, counters: list[str]) -> str:
         random = self.random
         target = self.access(counters, "aaab")
+        if self.restrict and random.random() < 0.15:
+            return f"mix(&{target}, &{self.access(counters, 'c')});\n"
         if random.random() < 0.04:
             target = "last"
         old = random.choice([target, self.access(counters, "abc")])
@@ -139,16 +143,19 @@ class Kernel:
             for array in "abc"
         )
         pragma = "" if self.pragma_rate else f"#pragma uclang function {self.settings()}\n"
+        call = f"{name}(n, m, a, b, c)"
+        swapping = f"for (int t = 0; t < n % 4; t++) {{ {call}; void *old = a; a = b; b = old; }}"
+        before = self.random.choice(["", "", "", f"\n#pragma unroll 2\n{swapping}\n"])
         return (
             f"{pragma}static TYPE {name}(int n, int m, {', '.join(arrays)}) {{\n"
             f"TYPE last = 0;\n{body}return last;\n}}\n"
             f"__attribute__((noinline)) TYPE call_{name}(int n, int m, void *a, void *b, void *c)"
-            f" {{ return {name}(n, m, a, b, c); }}\n"
+            f" {{ {before}return {call}; }}\n"
         )
 
 
 def program(random: Random) -> str:
-    element = random.choice(["unsigned", "unsigned long", "float", "double"])
+    element = random.choice(["unsigned char", "unsigned", "unsigned long", "float", "double"])
     kernels = {f"f{i}": Kernel(random, "unsigned" not in element) for i in range(KERNELS)}
     calls = (f"try(call_{name}, {int(not kernel.restrict)});\n" for name, kernel in kernels.items())
     texts = (kernel.text(name) for name, kernel in kernels.items())
