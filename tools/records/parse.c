@@ -74,6 +74,13 @@ static enum uc_outcome outcome_of(LLVMRemarkEntryRef entry) {
   return outcome;
 }
 
+/* A nest's transformation comes before the verdicts on its loops, and is none itself. */
+static bool is_note(LLVMRemarkEntryRef entry) {
+  LLVMRemarkStringRef name = LLVMRemarkEntryGetRemarkName(entry);
+  return LLVMRemarkEntryGetType(entry) == LLVMRemarkTypeAnalysis ||
+         string_is(name, "NestTransformed") || string_is(name, "NestKept");
+}
+
 static void read_remark(struct stretch *stretch, LLVMRemarkEntryRef entry) {
   enum LLVMRemarkType type = LLVMRemarkEntryGetType(entry);
   /* A warning repeats what its loop's verdict says. */
@@ -83,7 +90,7 @@ static void read_remark(struct stretch *stretch, LLVMRemarkEntryRef entry) {
                                     .file = "",
                                     .function = "",
                                     .position = "",
-                                    .is_note = type == LLVMRemarkTypeAnalysis,
+                                    .is_note = is_note(entry),
                                     .verdict = uc_blank_verdict()};
   remark.verdict.outcome = outcome_of(entry);
   remark.verdict.symbol = text_of(stretch, LLVMRemarkEntryGetFunctionName(entry));

@@ -56,7 +56,8 @@ bool uc_has_pragma(const struct uc_verdict *verdict);
 /* The setting that the remedy names. Returns false if there is none. */
 bool uc_read_remedy(const struct uc_verdict *verdict, enum uc_key *key, uint64_t *value);
 
-/* The text of an analysis remark: an estimate, or the cost of a candidate. */
+/* The text of an analysis remark: an estimate, or the cost of a candidate. Or what became of a
+ * loop-nest key. */
 struct uc_note {
   const char *message;
   struct uc_note *next;

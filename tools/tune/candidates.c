@@ -2,13 +2,18 @@
  * recipe does there, or in its place. The choice follows from the trials so far and nothing else,
  * so a later run goes on where this one stopped. */
 #include "tools/tune/candidates.h"
+#include "tools/tune/loops.h"
 #include "tools/tune/moves.h"
+#include <math.h>
 
 /* Past this speedup, refining the best recipe is likelier to pay than starting over. */
 static const double large_speedup = 1.3;
 static const double start_over_weight = 0.7, refine_weight = 0.7;
 /* What each trial of the same key on the same loop does to a move's promise. */
 static const double after_gain = 1.3, after_no_gain = 0.7;
+
+/* However much a nest has gained, it is taken to have this much of its time left. */
+static const double least_time_left = 0.02;
 
 struct choice {
   const struct uc_tuner *tuner;
@@ -59,6 +64,21 @@ static void consider(struct choice *choice, const struct uc_recipe *base, size_t
   uc_free_moves(&moves);
 }
 
+/* The shares are the baseline's, so what a nest has saved since comes off its own. Only sampled
+ * shares are good enough for that. */
+static double time_left_in(const struct choice *choice, size_t nest) {
+  const struct uc_tuner *tuner = choice->tuner;
+  double saved = 0, time = 1, share = uc_share_within(tuner, nest);
+  UC_EACH(trial, choice->group->trials) {
+    if (trial->result != UC_BETTER)
+      continue;
+    if (tuner->loops.at[trial->novelty.loop].nest == nest)
+      saved += choice->group->share * (time - 1 / trial->speedup);
+    time = 1 / trial->speedup;
+  }
+  return tuner->timing == UC_BY_SAMPLES && share ? fmax(1 - saved / share, least_time_left) : 1;
+}
+
 static void consider_nest(struct choice *choice, size_t nest) {
   const struct uc_trial *best = uc_best_trial(choice->group);
   if (!best || !uc_hash_nest(choice->tuner, &best->recipe, nest)) {
@@ -71,8 +91,9 @@ static void consider_nest(struct choice *choice, size_t nest) {
       UC_APPEND(elsewhere, *edit);
   }
   bool is_large = best->speedup > large_speedup;
-  consider(choice, &elsewhere, nest, false, is_large ? start_over_weight : 1);
-  consider(choice, &best->recipe, nest, true, is_large ? 1 : refine_weight);
+  double left = time_left_in(choice, nest);
+  consider(choice, &elsewhere, nest, false, left * (is_large ? start_over_weight : 1));
+  consider(choice, &best->recipe, nest, true, left * (is_large ? 1 : refine_weight));
   free(elsewhere.at);
 }
 

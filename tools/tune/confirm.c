@@ -12,12 +12,20 @@
 enum { FEWEST_PAIRS = 4, FIRST_LOOK = 6, PAIRS_TO_GIVE_UP = 13 };
 static const double chance_for_whole = 0.00125, chance_for_group = 0.02, least_speedup = 1.01;
 
+/* Noise seldom feigns a gain this large, here and in the search as well. */
+static const double large_speedup = 1.5, chance_for_large = 0.01;
+
 /* Of the time left, what one attempt may take while there could be another. */
 static const double attempt_share = 0.55;
+
+/* The runs to leave time for, within a share of the budget. A large gain shows in fewer. */
+enum { AMPLE_RUNS = 80, RUNS_FOR_LARGE = 24, FEWEST_RUNS = 14 };
+static const double budget_share = 0.3, slow_build_margin = 1.5;
 
 struct attempt {
   struct uc_confirmation result; /* It keeps nothing unless the attempt passed. */
   uc_group_set clear;            /* The groups whose own gain stood out. */
+  bool will_do;                  /* The whole gain stood out, and each group looked faster. */
   double moved;                  /* The share of the time that moved out of the groups. */
 };
 
@@ -40,11 +48,15 @@ static void judge(const struct evidence *evidence, uc_group_set groups, struct a
     if (own.chance < chance_for_group && own.speedup >= least_speedup)
       attempt->clear |= uc_only(group);
   }
-  bool passes =
-      whole.chance < chance_for_whole && whole.speedup >= least_speedup && attempt->clear == groups;
-  result->kept = passes ? groups : 0;
+  double chance = whole.speedup > large_speedup ? chance_for_large : chance_for_whole;
+  attempt->will_do = whole.chance < chance && whole.speedup >= least_speedup;
   bool is_hopeless = whole.speedup < 1;
-  UC_EACH_GROUP(group, groups) { is_hopeless |= result->speedups[group] < 1; }
+  UC_EACH_GROUP(group, groups) {
+    attempt->will_do &= result->speedups[group] >= least_speedup;
+    is_hopeless |= result->speedups[group] < 1;
+  }
+  bool passes = attempt->will_do && attempt->clear == groups;
+  result->kept = passes ? groups : 0;
   result->is_settled = passes || (is_hopeless && result->pairs >= PAIRS_TO_GIVE_UP) ||
                        result->pairs >= UC_MOST_PAIRS - 1;
 }
@@ -82,7 +94,8 @@ static void race(struct uc_tuner *tuner, struct uc_variant *variant, uc_group_se
       pause = is_due ? INFINITY : pause;
     }
     /* The rest of the time is better spent on the groups that are clear. */
-    if (!has_time || (is_due && attempt->clear && attempt->clear != groups))
+    if (!has_time || (is_due && attempt->clear && attempt->clear != groups &&
+                      uc_can_build(tuner, 2 * FIRST_LOOK)))
       return;
   }
 }
@@ -112,7 +125,10 @@ static struct attempt try_together(struct uc_tuner *tuner, uc_group_set groups) 
   }
   if (attempt.result.pairs)
     uc_progress(tuner, "  %.2fx in %u pairs of runs: %s", attempt.result.speedup,
-                attempt.result.pairs, attempt.result.kept ? "confirmed" : "not confirmed");
+                attempt.result.pairs,
+                attempt.result.kept ? "confirmed"
+                : attempt.will_do   ? "confirmed, but not for each function"
+                                    : "not confirmed");
   return attempt;
 }
 
@@ -143,6 +159,15 @@ static double total_saving(const struct uc_tuner *tuner, uc_group_set groups) {
   double saving = 0;
   UC_EACH_GROUP(group, groups) { saving += saving_of(tuner, group); }
   return saving;
+}
+
+double uc_time_to_confirm(const struct uc_tuner *tuner) {
+  uc_group_set groups = uc_improved_groups(tuner);
+  double build = tuner->build_seconds + tuner->check_seconds, run = tuner->run_seconds;
+  bool is_large = total_saving(tuner, groups) > 1 - 1 / large_speedup;
+  double ample = UC_CONFIRMING_BUILDS * build + (is_large ? RUNS_FOR_LARGE : AMPLE_RUNS) * run;
+  double least = slow_build_margin * build + FEWEST_RUNS * run;
+  return groups ? fmax(fmin(ample, budget_share * tuner->options.budget), least) : 0;
 }
 
 static uc_group_set fill_allowance(const struct uc_tuner *tuner, bool per_byte) {
@@ -191,13 +216,21 @@ void uc_confirm(struct uc_tuner *tuner) {
   if (tuner->confirmation.is_settled || !groups)
     return;
   struct attempt attempt = try_together(tuner, groups);
-  while (attempt.clear && attempt.clear != groups)
+  /* Where the budget ends before the doubtful recipes are weeded out, they stay. */
+  struct uc_confirmation fallback = {0};
+  while (attempt.clear && attempt.clear != groups) {
+    if (attempt.will_do) {
+      fallback = attempt.result;
+      fallback.kept = groups;
+      fallback.is_settled = false;
+    }
     attempt = try_together(tuner, groups = attempt.clear);
+  }
   struct uc_confirmation result = attempt.result;
   if (groups & (groups - 1) && is_doubtful(tuner, &attempt, groups)) {
     struct uc_confirmation other = build_up(tuner, groups);
     if (!result.kept || (other.kept && other.speedup > result.speedup))
       result = other;
   }
-  tuner->confirmation = result;
+  tuner->confirmation = result.kept || result.is_settled ? result : fallback;
 }

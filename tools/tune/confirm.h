@@ -7,4 +7,8 @@
 /* Fills in the tuner's confirmation, unless that is settled. */
 void uc_confirm(struct uc_tuner *tuner);
 
+/* What the search leaves for confirming: builds for two attempts, and these seconds. */
+enum { UC_CONFIRMING_BUILDS = 2 };
+double uc_time_to_confirm(const struct uc_tuner *tuner);
+
 #endif

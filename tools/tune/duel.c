@@ -9,6 +9,10 @@ enum { FEWEST_PAIRS_TO_WIN = 3, PAIRS_OF_GRACE = 6, MOST_PAIRS = 20 };
 static const double least_speedup = 1.02, large_speedup = 1.15, hopeless_speedup = 0.67;
 static const double chance_for_large = 0.02, chance_for_small = 0.003, hopeless_chance = 0.15;
 
+/* Past this share of the budget, more runs go only to a candidate that is close to winning, and
+ * would save this share of the workload's time. */
+static const double longest_duel = 0.04, least_late_saving = 0.005;
+
 static bool has_won(struct uc_comparison result, size_t pairs) {
   return pairs >= FEWEST_PAIRS_TO_WIN && result.speedup >= least_speedup &&
          result.chance < (result.speedup > large_speedup ? chance_for_large : chance_for_small);
@@ -19,6 +23,12 @@ static bool has_lost(struct uc_comparison result, size_t pairs) {
     return result.speedup < (pairs == 1 ? hopeless_speedup : 1 / least_speedup);
   return result.speedup < (1 + least_speedup) / 2 || pairs == MOST_PAIRS ||
          (pairs >= PAIRS_OF_GRACE && result.chance > hopeless_chance);
+}
+
+static bool is_worth_overtime(struct uc_comparison result, size_t pairs, double share) {
+  return share * (1 - 1 / result.speedup) >= least_late_saving &&
+         (pairs < FEWEST_PAIRS_TO_WIN || result.speedup > large_speedup ||
+          result.chance < chance_for_large);
 }
 
 struct round {
@@ -51,6 +61,7 @@ static bool play(struct uc_tuner *tuner, struct round *round, bool backwards,
 struct uc_duel uc_duel(struct uc_tuner *tuner, struct uc_variant *challenger, uc_group_set groups) {
   struct uc_duel duel = {0};
   struct uc_pairs pairs[UC_MOST_GROUPS] = {0};
+  double late = uc_now() + longest_duel * tuner->options.budget;
   for (size_t count = 1; groups; count++) {
     struct round round = {.variants = {challenger}, .count = 1};
     UC_EACH_GROUP(group, groups) { place_of(&round, tuner->groups[group].champion); }
@@ -63,7 +74,8 @@ struct uc_duel uc_duel(struct uc_tuner *tuner, struct uc_variant *challenger, uc
       duel.speedups[group] = result.speedup;
       if (has_won(result, count))
         duel.won |= uc_only(group);
-      else if (has_lost(result, count))
+      else if (has_lost(result, count) ||
+               (uc_now() > late && !is_worth_overtime(result, count, tuner->groups[group].share)))
         duel.lost |= uc_only(group);
     }
     groups &= ~(duel.won | duel.lost);

@@ -111,6 +111,8 @@ static void consult(struct uc_known_loop *loop, const struct policies *policies)
   uc_policy_match(policies->whole, &place, &whole, &overriding);
   uc_policy_match(policies->own, &place, &own, &overriding);
   loop->has_heuristic = uc_value(&own, UC_HEURISTIC, true);
+  for (int key = UC_POLLY; uc_is_nest_key(key); key++)
+    loop->asks_for[key == UC_TILE ? UC_POLLY : key] |= uc_value(&own, key, 0) != 0;
   for (int key = 0; key < UC_KEY_COUNT; key++)
     if (uc_is_set(&whole, key) && whole.at[key].line != own.at[key].line)
       uc_edit_recipe(&loop->earlier, (struct uc_edit){0, key, whole.at[key].value});
@@ -241,4 +243,11 @@ size_t uc_end_of_loop(const struct uc_tuner *tuner, size_t loop) {
   while (end < tuner->loops.count && uc_is_within(tuner, end, loop))
     end++;
   return end;
+}
+
+double uc_share_within(const struct uc_tuner *tuner, size_t loop) {
+  double share = 0;
+  for (size_t i = loop, end = uc_end_of_loop(tuner, loop); i < end; i++)
+    share += tuner->loops.at[i].share;
+  return share;
 }

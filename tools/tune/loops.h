@@ -19,4 +19,7 @@ bool uc_is_within(const struct uc_tuner *tuner, size_t inner, size_t outer);
 /* The end of the loops inside `loop`, which follow it. */
 size_t uc_end_of_loop(const struct uc_tuner *tuner, size_t loop);
 
+/* Of the baseline's time, with the loops inside it. */
+double uc_share_within(const struct uc_tuner *tuner, size_t loop);
+
 #endif

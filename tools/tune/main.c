@@ -13,9 +13,6 @@
 #include <math.h>
 #include <stdio.h>
 
-/* What the search leaves for confirming: room for two attempts, within a share of the budget. */
-enum { CONFIRMING_BUILDS = 2, CONFIRMING_RUNS = 80, FEWEST_CONFIRMING_RUNS = 14 };
-static const double confirming_share = 0.3;
 /* The last build is never cut short, so it is given more than it should need. */
 static const double last_build_margin = 1.2;
 
@@ -62,13 +59,11 @@ static void choose_loops(struct uc_tuner *tuner, json_t *state) {
 
 static void search(struct uc_tuner *tuner) {
   double build = tuner->build_seconds, run = tuner->run_seconds;
-  double ample = CONFIRMING_BUILDS * (build + tuner->check_seconds) + CONFIRMING_RUNS * run;
-  double least = last_build_margin * build + tuner->check_seconds + FEWEST_CONFIRMING_RUNS * run;
-  double reserve = fmax(fmin(ample, confirming_share * tuner->options.budget), least);
   unsigned builds = tuner->options.max_builds;
   tuner->deadline = tuner->end - last_build_margin * build;
-  tuner->most_builds = builds - 1 - (builds > 2 * (CONFIRMING_BUILDS + 1) ? CONFIRMING_BUILDS : 1);
-  uc_search(tuner, reserve);
+  tuner->most_builds =
+      builds - 1 - (builds > 2 * (UC_CONFIRMING_BUILDS + 1) ? UC_CONFIRMING_BUILDS : 1);
+  uc_search(tuner);
   if (tuner->builds == 1 && !tuner->is_exhausted && !uc_improved_groups(tuner))
     uc_say("warning: the budget leaves no time for a trial, as a build takes %.1f s and a run "
            "%.1f s; raise --budget",

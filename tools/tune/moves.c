@@ -8,6 +8,7 @@
 enum {
   TILED_LEVELS = 3,
   MOST_COPIES = 4096,    /* From a complete unroll: the default of max_copies. */
+  MANY_COPIES = 256,     /* More seldom pay, unless tables fold. */
   LOOSE_MAX_SIZE = 20000 /* Five times the default. */
 };
 
@@ -34,13 +35,6 @@ static size_t end_of(const struct lister *lister, size_t loop) {
   return uc_end_of_loop(lister->tuner, loop);
 }
 
-static double share_within(const struct lister *lister, size_t loop) {
-  double share = 0;
-  for (size_t i = loop, end = end_of(lister, loop); i < end; i++)
-    share += lister->tuner->loops.at[i].share;
-  return share;
-}
-
 static bool is_vectorized(const struct uc_verdict *verdict) {
   return verdict->outcome == UC_OUTCOME_VECTORIZED;
 }
@@ -65,7 +59,7 @@ static bool is_innermost(const struct lister *lister, size_t loop) {
 static struct uc_recipe *offer(struct lister *lister, size_t loop, enum uc_key key, uint64_t value,
                                double odds) {
   struct uc_move move = {.novelty = {loop, key, value},
-                         .promise = odds * share_within(lister, loop)};
+                         .promise = odds * uc_share_within(lister->tuner, loop)};
   uc_edit_recipe(&move.recipe, move.novelty);
   UC_APPEND(lister->moves, move);
   return &lister->moves.at[lister->moves.count - 1].recipe;
@@ -168,7 +162,7 @@ static void offer_complete_unroll(struct lister *lister, size_t loop) {
     return;
   double odds = verdict->table_loads                                          ? 0.95
                 : !verdict->trips && !verdict->max_trips && !is_gone(verdict) ? 0.4
-                : copies > MOST_COPIES / 4                                    ? 0.3
+                : copies > MANY_COPIES                                        ? 0.3
                                                                               : 0.8;
   offer_throughout(lister, loop, UC_UNROLL, UC_UNROLL_FULL, odds);
 }
@@ -206,7 +200,8 @@ static bool is_hinted(const struct lister *lister, size_t loop) {
 static void offer_polly(struct lister *lister, size_t loop) {
   static const uint64_t tile_sizes[] = {64, 16};
   bool is_outermost = lister->tuner->loops.at[loop].nest == loop, suits = is_hinted(lister, loop);
-  offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.3 : 0.15);
+  if (!lister->tuner->loops.at[loop].asks_for[UC_POLLY])
+    offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.3 : 0.15);
   for (size_t i = 0; (suits || is_outermost) && i < sizeof tile_sizes / sizeof *tile_sizes; i++) {
     uint64_t sizes = 0;
     for (unsigned level = 0; level < TILED_LEVELS; level++)
@@ -218,19 +213,32 @@ static void offer_polly(struct lister *lister, size_t loop) {
 static void offer_nest_keys(struct lister *lister, size_t loop) {
   if (is_gone(verdict_of(lister, loop)))
     return;
-  if (is_innermost(lister, loop)) {
+  if (is_innermost(lister, loop) && !is_hinted(lister, loop)) {
     if (!is_vectorized(verdict_of(lister, loop)))
       offer(lister, loop, UC_DISTRIBUTE, true, 0.12);
     return;
   }
   offer_polly(lister, loop);
   /* These two work on a loop and the only one inside it. */
-  if (end_of(lister, loop + 1) != end_of(lister, loop))
+  if (loop + 1 == end_of(lister, loop) || end_of(lister, loop + 1) != end_of(lister, loop))
     return;
   double odds = is_hinted(lister, lister->tuner->loops.at[loop].nest) ? 0.85 : 0.25;
-  offer(lister, loop, UC_INTERCHANGE, true, is_innermost(lister, loop + 1) ? odds : odds / 2);
+  /* A recipe that has gained has seldom left the loops in a poor order. */
+  offer(lister, loop, UC_INTERCHANGE, true,
+        is_innermost(lister, loop + 1) && !lister->from_best ? odds : odds / 3);
   if (is_innermost(lister, loop + 1))
     offer_each(lister, loop, UC_UNROLL_AND_JAM, (struct option[]){{4, odds}, {2, odds / 2}, {0}});
+}
+
+/* A key that the policy sets for many nests may harm this one. */
+static void offer_refusals(struct lister *lister, size_t nest) {
+  for (int key = UC_POLLY; uc_is_nest_key(key); key++) {
+    bool is_asked = false;
+    for (size_t i = nest, end = end_of(lister, nest); i < end; i++)
+      is_asked |= lister->tuner->loops.at[i].asks_for[key];
+    if (is_asked)
+      offer_throughout(lister, nest, key, key == UC_UNROLL_AND_JAM ? 1 : false, 1.4);
+  }
 }
 
 static bool are_neighbours(const struct uc_tuner *tuner, size_t first, size_t second) {
@@ -243,8 +251,9 @@ static bool are_neighbours(const struct uc_tuner *tuner, size_t first, size_t se
 
 static void offer_fusion(struct lister *lister, size_t loop) {
   size_t next = end_of(lister, loop);
-  if (are_neighbours(lister->tuner, loop, next) && share_within(lister, next) >= least_share &&
-      !is_gone(verdict_of(lister, loop)) && !is_gone(verdict_of(lister, next)))
+  if (are_neighbours(lister->tuner, loop, next) &&
+      uc_share_within(lister->tuner, next) >= least_share && !is_gone(verdict_of(lister, loop)) &&
+      !is_gone(verdict_of(lister, next)))
     uc_edit_recipe(offer(lister, loop, UC_FUSE, true, 0.2), (struct uc_edit){next, UC_FUSE, true});
 }
 
@@ -252,11 +261,12 @@ struct uc_moves uc_list_moves(const struct uc_tuner *tuner, size_t nest, bool fr
   struct lister lister = {tuner, from_best, {0}};
   if (!from_best)
     offer_earlier_rules(&lister, nest);
-  if (share_within(&lister, nest) < least_share)
+  if (uc_share_within(tuner, nest) < least_share)
     return lister.moves;
   offer_judgements(&lister, nest);
+  offer_refusals(&lister, nest);
   for (size_t i = nest, end = end_of(&lister, nest); i < end; i++) {
-    if (share_within(&lister, i) < least_share)
+    if (uc_share_within(tuner, i) < least_share)
       continue;
     offer_nest_keys(&lister, i);
     offer_fusion(&lister, i);

@@ -3,11 +3,18 @@
 #include "tools/tune/search.h"
 #include "tools/tune/build.h"
 #include "tools/tune/candidates.h"
+#include "tools/tune/confirm.h"
 #include "tools/tune/duel.h"
 #include "tools/tune/state.h"
+#include <math.h>
 
 /* A build is of no use without time for these runs. */
 enum { FEWEST_RUNS = 4 };
+
+/* One champion for all groups is worth a build if, in this many rounds, it saves the time of that
+ * build and this share of the budget. */
+enum { ROUNDS_TO_PAY_BACK = 10 };
+static const double least_saving = 0.01;
 
 static double best_speedup(const struct uc_group *group) {
   const struct uc_trial *best = uc_best_trial(group);
@@ -45,8 +52,10 @@ static void dethrone(struct uc_tuner *tuner, size_t group, const char *cause) {
     if (trial->result == UC_BETTER)
       trial->result = trial == best ? UC_DROPPED : UC_NO_BETTER;
   }
-  best->cause = cause;
-  announce(tuner, best);
+  if (best) {
+    best->cause = cause;
+    announce(tuner, best);
+  }
   tuner->confirmation = (struct uc_confirmation){0};
   crown(tuner, group, tuner->baseline);
 }
@@ -149,9 +158,24 @@ static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates,
   return failure || !open;
 }
 
-/* An earlier run's variants are gone, so its best recipes are built again to serve as champions. */
+/* Every champion runs in every round of a duel, with whatever was slow in its other groups. */
+static bool are_champions_costly(const struct uc_tuner *tuner) {
+  double sum = 0, least = INFINITY;
+  for (size_t i = 0; i < tuner->group_count; i++) {
+    const struct uc_variant *champion = tuner->groups[i].champion;
+    size_t first = 0;
+    while (tuner->groups[first].champion != champion)
+      first++;
+    sum += first == i ? champion->seconds : 0;
+    least = fmin(least, champion->seconds);
+  }
+  return ROUNDS_TO_PAY_BACK * (sum - least) >
+         tuner->build_seconds + least_saving * tuner->options.budget;
+}
+
+/* Builds the best recipes together, to serve as the champion of these groups. */
 static bool rebuild_champions(struct uc_tuner *tuner, uc_group_set groups) {
-  if (!groups)
+  if (!(groups & uc_improved_groups(tuner)))
     return true;
   if (!uc_can_build(tuner, FEWEST_RUNS))
     return false;
@@ -180,17 +204,20 @@ static void build_again(struct uc_tuner *tuner) {
   uc_release_variant(tuner, uc_build(tuner, &(struct uc_recipe){0}, &failure));
 }
 
-void uc_search(struct uc_tuner *tuner, double reserve) {
+void uc_search(struct uc_tuner *tuner) {
   double deadline = tuner->deadline;
   if (!tuner->group_count)
     build_again(tuner);
-  tuner->deadline = deadline - reserve;
-  if (tuner->is_exhausted || !rebuild_champions(tuner, uc_improved_groups(tuner)))
+  tuner->deadline = deadline - uc_time_to_confirm(tuner);
+  /* An earlier run's variants are gone. */
+  if (tuner->is_exhausted || !rebuild_champions(tuner, uc_all_groups(tuner)))
     return;
   struct uc_trial candidates[UC_MOST_GROUPS];
   uc_group_set groups;
   do {
-    tuner->deadline = uc_improved_groups(tuner) ? deadline - reserve : deadline;
+    tuner->deadline = deadline - uc_time_to_confirm(tuner);
+    if (are_champions_costly(tuner))
+      rebuild_champions(tuner, uc_all_groups(tuner));
     groups = 0;
     for (size_t i = 0; i < tuner->group_count; i++)
       groups |= uc_next_candidate(tuner, i, &candidates[i]) ? uc_only(i) : 0;

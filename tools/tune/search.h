@@ -4,7 +4,7 @@
 
 #include "tools/tune/tuner.h"
 
-/* The stage ends `reserve` seconds early once there is a gain to confirm. */
-void uc_search(struct uc_tuner *tuner, double reserve);
+/* Once there is a gain, it leaves time to confirm that. */
+void uc_search(struct uc_tuner *tuner);
 
 #endif

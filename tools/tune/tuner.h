@@ -39,10 +39,11 @@ struct uc_known_loop {
   struct uc_strings units;    /* The sources that it is compiled with. */
   struct uc_strings policies; /* Where a rule for it belongs. */
   bool has_heuristic;
-  struct uc_recipe earlier; /* What an earlier --write set, with no valid `loop`. */
-  size_t parent;            /* Itself if it is outermost. */
-  size_t nest;              /* The outermost loop around it. */
-  double share;             /* Of the workload's time, without the loops inside it. */
+  bool asks_for[UC_KEY_COUNT]; /* The loop-nest keys that the user's policy turns on. */
+  struct uc_recipe earlier;    /* What an earlier --write set, with no valid `loop`. */
+  size_t parent;               /* Itself if it is outermost. */
+  size_t nest;                 /* The outermost loop around it. */
+  double share;                /* Of the workload's time, without the loops inside it. */
   int group;
 };
 

@@ -24,6 +24,7 @@ struct uc_variant {
   struct uc_product *products; /* As in uc_tuner.products. */
   struct uc_code whole, groups[UC_MOST_GROUPS];
   uint64_t code_hash; /* Of its instructions alone. */
+  double seconds;     /* Of its latest run. */
   bool is_checked;
 };
 

@@ -213,6 +213,7 @@ bool uc_run_workload(struct uc_tuner *tuner, struct uc_variant *variant, struct 
     return false;
   }
   variant->is_checked = true;
+  variant->seconds = ending.seconds;
   finish_times(&run, ending.seconds);
   *times = run.times;
   return true;
