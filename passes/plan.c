@@ -45,7 +45,12 @@ static bool remedy_works(struct uc_function *function, const struct uc_candidate
   struct uc_settings changed = candidate->site.settings;
   changed.at[decision->remedy] =
       (struct uc_setting){.layer = UC_RULE, .value = decision->remedy_value};
-  return uc_would_win(function, candidate, uc_aim_for(function, candidate->loop, &changed), pool);
+  struct uc_settings others = changed;
+  others.at[UC_MAX_LOADS] = (struct uc_setting){0}; /* The estimate has counted those. */
+  struct uc_decision ignored = {0};
+  return uc_cap(function, candidate->loop, &others, 0, UC_SHAPE_COMPLETE, decision->trips,
+                &ignored) == decision->trips &&
+         uc_would_win(function, candidate, uc_aim_for(function, candidate->loop, &changed), pool);
 }
 
 static void record_kept(struct uc_function *function, struct uc_candidate *candidate,

@@ -87,15 +87,25 @@ static LLVMValueRef step_from_zero(struct uc_loop *loop, LLVMValueRef phi) {
   return LLVMGetOperand(next, own) == phi && !uc_is_inside(loop, step) ? step : NULL;
 }
 
+static bool counts_to_constant(struct uc_loop *loop, LLVMValueRef phi) {
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    if (!uc_loop_contains(loop, LLVMGetIncomingBlock(phi, i)))
+      continue;
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i));
+    LLVMValueRef test = LLVMIsAICmpInst(LLVMGetOperand(end, 0));
+    return test && LLVMIsAConstantInt(LLVMGetOperand(test, 1));
+  }
+  return false;
+}
+
 struct uc_vectorizing uc_vectorizing_of(struct uc_loop *loop) {
   struct uc_vectorizing vector = {.is_narrowed = uc_hint(loop, UC_HINT_NARROW, 0),
                                   .chosen_width = uc_hint(loop, UC_HINT_WIDTH, 0)};
   if (!uc_hint(loop, UC_LLVM_VECTORIZED, 0) || uc_hint(loop, UC_HINT_AS_WRITTEN, 0))
     return vector;
-  LLVMValueRef step = NULL;
-  for (LLVMValueRef phi = LLVMGetFirstInstruction(uc_loop_block(loop, 0));
-       !step && LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-    step = step_from_zero(loop, phi);
+  LLVMValueRef phi = LLVMGetFirstInstruction(uc_loop_block(loop, 0)), step = NULL;
+  while (LLVMIsAPHINode(phi) && !(step = step_from_zero(loop, phi)))
+    phi = LLVMGetNextInstruction(phi);
   if (!step) {
     vector.is_remainder = true;
   } else if (!LLVMIsAConstantInt(step)) {
@@ -103,6 +113,10 @@ struct uc_vectorizing uc_vectorizing_of(struct uc_loop *loop) {
   } else if (LLVMConstIntGetSExtValue(step) > 1) {
     vector.step = LLVMConstIntGetSExtValue(step);
     vector.is_scalar = !holds_vectors(loop);
+  } else {
+    /* The source loop, whole. With a constant count it stands in for vector code that leaves no
+     * remainder, in case pointers overlap; else that code has turned out to be dead. */
+    vector.is_remainder = counts_to_constant(loop, phi);
   }
   return vector;
 }

@@ -145,9 +145,11 @@ bool shouldRun(Session &session, StringRef pass, const Any &unit) {
 void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
   Session &session = *owner;
   PassBuilder &builder = session.builder;
-  if (PassInstrumentationCallbacks *instrumentation = builder.getPassInstrumentationCallbacks())
+  if (PassInstrumentationCallbacks *instrumentation = builder.getPassInstrumentationCallbacks()) {
+    keepStamps(*instrumentation);
     instrumentation->registerShouldRunOptionalPassCallback(
         [owner](StringRef pass, const Any &unit) { return shouldRun(*owner, pass, unit); });
+  }
 
   builder.registerPipelineStartEPCallback([owner](ModulePassManager &passes, OptimizationLevel at) {
     owner->optimization = at;

@@ -49,13 +49,13 @@ void decodeSetting(const MDNode &node, uc_settings &settings) {
 
 uc_site decodeSite(const MDNode &node) {
   uc_site site{};
-  site.id = numberAt(node, 1);
+  site.id = idIn(node);
   site.function = textAt(node, 2);
   site.position = textAt(node, 3);
   site.file = textAt(node, 4);
   site.line = numberAt(node, 5);
   site.column = numberAt(node, 6);
-  if (const auto *settings = dyn_cast_or_null<MDNode>(operandAt(node, 7)))
+  if (const auto *settings = dyn_cast_or_null<MDNode>(settingsIn(node)))
     for (const Metadata *operand : settings->operands())
       if (const auto *setting = dyn_cast_or_null<MDNode>(operand))
         decodeSetting(*setting, site.settings);
@@ -64,16 +64,6 @@ uc_site decodeSite(const MDNode &node) {
 
 const MDNode *listed(const NamedMDNode *list, unsigned index) {
   return list && index < list->getNumOperands() ? list->getOperand(index) : nullptr;
-}
-
-const MDNode *ownSite(const MDNode *id, const NamedMDNode &sites) {
-  if (!id)
-    return nullptr;
-  for (const Metadata *property : propertiesOf(id))
-    if (propertyName(property) == siteName)
-      return cast<MDNode>(property);
-  const auto *location = dyn_cast_or_null<DILocation>(operandAt(*id, siteLocationIndex));
-  return location ? listed(&sites, location->getLine() - 1) : nullptr;
 }
 
 // Null too if several loops start there, as those of one macro do.
@@ -108,13 +98,6 @@ const MDNode *siteByLocation(const Loop &loop, const NamedMDNode *starts) {
   return location ? siteStartingAt(*location, *starts) : nullptr;
 }
 
-const MDNode *functionSite(const Function &function) {
-  unsigned index = 0;
-  if (function.getFnAttribute(functionSiteAttribute).getValueAsString().getAsInteger(10, index))
-    return nullptr;
-  return listed(function.getParent()->getNamedMetadata(functionSitesName), index);
-}
-
 MDNode *withoutStamp(MDNode *id) {
   const Properties before = propertiesOf(id);
   Properties after = before;
@@ -146,6 +129,36 @@ MDNode *encodeSite(LLVMContext &context, const uc_site &site) {
                       encodeText(context, site.function), encodeText(context, site.position),
                       encodeText(context, site.file), encodeNumber(context, site.line),
                       encodeNumber(context, site.column), encodeSettings(context, site.settings)});
+}
+
+unsigned idIn(const MDNode &site) { return numberAt(site, 1); }
+
+const Metadata *settingsIn(const MDNode &site) { return operandAt(site, 7); }
+
+const MDNode *ownSite(const MDNode *id, const NamedMDNode &sites) {
+  if (!id)
+    return nullptr;
+  for (const Metadata *property : propertiesOf(id))
+    if (propertyName(property) == siteName)
+      return cast<MDNode>(property);
+  const auto *location = dyn_cast_or_null<DILocation>(operandAt(*id, siteLocationIndex));
+  return location ? listed(&sites, location->getLine() - 1) : nullptr;
+}
+
+const MDNode *functionSite(const Function &function) {
+  unsigned index = 0;
+  if (function.getFnAttribute(functionSiteAttribute).getValueAsString().getAsInteger(10, index))
+    return nullptr;
+  return listed(function.getParent()->getNamedMetadata(functionSitesName), index);
+}
+
+bool addSiteLocation(Properties &locations, unsigned id) {
+  if (id == 0 || locations.size() != siteLocationIndex - 1)
+    return false;
+  const auto *start = cast<DILocation>(locations.front());
+  locations.push_back(
+      DILocation::get(start->getContext(), id, 0, start->getScope(), start->getInlinedAt()));
+  return true;
 }
 
 const DILocation *startOf(const MDNode *entry) {

@@ -10,6 +10,7 @@ namespace llvm {
 class Function;
 class Loop;
 class Module;
+class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace uclang {
@@ -26,6 +27,9 @@ std::vector<uc_site> sitesLeftIn(const llvm::Function &function);
 // Stamps a module that the front end has not seen, such as a .ll or .bc input, from its policy.
 // Without a policy it does so only if `always`. Returns whether it changed the module.
 bool stampFromPolicy(llvm::Module &module, bool always);
+
+// Puts back the stamps that LLVM's passes drop.
+void keepStamps(llvm::PassInstrumentationCallbacks &instrumentation);
 
 // Removes every trace of the stamps, leaving LLVM's own loop metadata.
 bool removeStamps(llvm::Module &module);

@@ -16,6 +16,7 @@
 
 #include "passes/site.h"
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/IR/Function.h>
 #include <llvm/IR/Metadata.h>
 
 namespace uclang {
@@ -30,6 +31,12 @@ constexpr unsigned siteLocationIndex = 3;
 llvm::MDNode *encodeSettings(llvm::LLVMContext &context, const uc_settings &settings);
 llvm::MDNode *encodeSite(llvm::LLVMContext &context, const uc_site &site);
 
+unsigned idIn(const llvm::MDNode &site);
+const llvm::Metadata *settingsIn(const llvm::MDNode &site);
+// The site that a loop ID leads to, or that a function has. Null if there is none.
+const llvm::MDNode *ownSite(const llvm::MDNode *id, const llvm::NamedMDNode &sites);
+const llvm::MDNode *functionSite(const llvm::Function &function);
+
 // The location in an entry of !uclang.starts.
 const llvm::DILocation *startOf(const llvm::MDNode *entry);
 
@@ -39,6 +46,8 @@ using Properties = llvm::SmallVector<llvm::Metadata *, 8>;
 Properties propertiesOf(const llvm::MDNode *id);
 // Null if there are no properties.
 llvm::MDNode *makeLoopID(llvm::LLVMContext &context, const Properties &properties);
+// Adds the third location to those of a loop's two ends. Returns whether there were just those.
+bool addSiteLocation(Properties &locations, unsigned id);
 // Empty for a debug location.
 llvm::StringRef propertyName(const llvm::Metadata *property);
 uint64_t propertyValue(const llvm::Metadata *property);

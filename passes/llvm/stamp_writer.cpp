@@ -81,15 +81,6 @@ bool onlyLocations(const Properties &properties) {
   return all_of(properties, [](Metadata *each) { return isa_and_nonnull<DILocation>(each); });
 }
 
-bool addSiteLocation(Properties &locations, unsigned id) {
-  if (id == 0 || locations.size() != siteLocationIndex - 1)
-    return false;
-  const auto *start = cast<DILocation>(locations.front());
-  locations.push_back(
-      DILocation::get(start->getContext(), id, 0, start->getScope(), start->getInlinedAt()));
-  return true;
-}
-
 uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
   return {id,
           place.names.front().c_str(),

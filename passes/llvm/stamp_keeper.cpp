@@ -1,0 +1,111 @@
+// Some passes drop a loop's ID when they rewrite its branch back, as for a `break` that leaves the
+// scope of a variable. The ID is noted before each such pass, and the stamp put back afterwards.
+#include "passes/llvm/stamp.h"
+#include "passes/llvm/stamp_format.h"
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/ValueHandle.h>
+
+using namespace llvm;
+
+namespace uclang {
+namespace {
+
+struct NotedLoop {
+  WeakTrackingVH header;
+  MDNode *id;
+};
+
+Function *endangeredBy(StringRef pass, const Any &unit) {
+  const auto *const *function = any_cast<const Function *>(&unit);
+  if (!function || (pass != "SimplifyCFGPass" && pass != "JumpThreadingPass") ||
+      !(*function)->getParent()->getNamedMetadata(loopSitesName))
+    return nullptr;
+  return const_cast<Function *>(*function);
+}
+
+MDNode *idOn(const BasicBlock &block) {
+  return block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+}
+
+std::vector<NotedLoop> loopsOf(const Function &function) {
+  std::vector<NotedLoop> loops;
+  if (none_of(function, idOn))
+    return loops;
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
+  FindFunctionBackedges(function, edges);
+  for (const auto &[latch, header] : edges)
+    if (MDNode *id = idOn(*latch))
+      loops.push_back({const_cast<BasicBlock *>(header), id});
+  return loops;
+}
+
+// Whether a loop without a stamp gets the site's settings wherever the function's code may end up.
+bool fallsBackRightly(const Function &function, const MDNode &site) {
+  const auto isAlike = [&](const MDNode *other) {
+    return other && settingsIn(*other) == settingsIn(site);
+  };
+  const NamedMDNode *all = function.getParent()->getNamedMetadata(functionSitesName);
+  return isAlike(functionSite(function)) &&
+         (function.use_empty() || function.hasFnAttribute(Attribute::NoInline) ||
+          all_of(all->operands(), isAlike));
+}
+
+// Any property would make the code differ from clang's, so where the settings are safe only the
+// locations come back, for the sake of remarks.
+MDNode *replacementFor(MDNode *id, const Function &function) {
+  const MDNode *site = ownSite(id, *function.getParent()->getNamedMetadata(loopSitesName));
+  if (!site)
+    return nullptr;
+  Properties locations = propertiesOf(id);
+  erase_if(locations, [](Metadata *each) { return !isa_and_nonnull<DILocation>(each); });
+  if (locations.size() == id->getNumOperands() - 1 || !fallsBackRightly(function, *site))
+    return id;
+  return addSiteLocation(locations, idIn(*site)) ? makeLoopID(id->getContext(), locations)
+                                                 : nullptr;
+}
+
+void restore(Function &function, std::vector<NotedLoop> &noted) {
+  SmallPtrSet<const MDNode *, 16> kept;
+  for (const BasicBlock &block : function)
+    kept.insert(idOn(block));
+  erase_if(noted, [&](const NotedLoop &loop) { return !loop.header || kept.contains(loop.id); });
+  if (noted.empty())
+    return;
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  for (const NotedLoop &lost : noted) {
+    const auto *header = dyn_cast<BasicBlock>(lost.header);
+    const Loop *loop = header && loops.isLoopHeader(header) ? loops.getLoopFor(header) : nullptr;
+    SmallVector<BasicBlock *> latches;
+    if (loop)
+      loop->getLoopLatches(latches);
+    if (loop && none_of(make_pointee_range(latches), idOn))
+      if (MDNode *id = replacementFor(lost.id, function))
+        loop->setLoopID(id);
+  }
+}
+
+} // namespace
+
+void keepStamps(PassInstrumentationCallbacks &instrumentation) {
+  auto noted = std::make_shared<std::vector<NotedLoop>>();
+  instrumentation.registerBeforeNonSkippedPassCallback([noted](StringRef pass, const Any &unit) {
+    if (const Function *function = endangeredBy(pass, unit))
+      *noted = loopsOf(*function);
+  });
+  instrumentation.registerAfterPassCallback(
+      [noted](StringRef pass, const Any &unit, const PreservedAnalyses &preserved) {
+        if (noted->empty())
+          return;
+        if (Function *function = endangeredBy(pass, unit); function && !preserved.areAllPreserved())
+          restore(*function, *noted);
+        noted->clear();
+      });
+}
+
+} // namespace uclang
