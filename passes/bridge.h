@@ -57,6 +57,8 @@ struct uc_trips uc_trips_of(struct uc_function *function, struct uc_loop *loop);
 /* LLVM's answers about trip counts depend on what it was asked before. Questions put while this is
  * on leave no such trace. Returns the previous state. */
 bool uc_ask_aside(struct uc_function *function, bool aside);
+/* Whether the last of its trips only finds that the loop is over. */
+bool uc_tests_first(struct uc_loop *loop);
 bool uc_can_copy(struct uc_loop *loop);
 /* Whether a profile says that the loop hardly runs. */
 bool uc_profiled_cold(struct uc_function *function, struct uc_loop *loop);

@@ -137,6 +137,8 @@ static struct demand demand_of(struct uc_function *function, struct uc_loop *loo
   if (request.wish == UC_WISH_NONE || request.wish == UC_WISH_OFF)
     return demand;
   struct uc_trips trips = uc_trips_of(function, loop);
+  trips.exact -= trips.exact && uc_tests_first(loop);
+  trips.max -= trips.max && uc_tests_first(loop);
   bool is_counted = request.wish == UC_WISH_COUNT;
   bool is_partial = is_counted && (!trips.max || request.count < trips.max);
   unsigned wanted = is_partial ? request.count : is_counted ? trips.max : trips.exact;

@@ -18,6 +18,8 @@
 #define UC_LLVM_JAM_ENABLE "llvm.loop.unroll_and_jam.enable"
 #define UC_LLVM_DISTRIBUTE "llvm.loop.distribute.enable"
 #define UC_LLVM_VECTORIZE_ALL "llvm.loop.vectorize."
+#define UC_LLVM_AFTER_VECTORIZING UC_LLVM_VECTORIZE_ALL "followup_all"
+#define UC_LLVM_AFTER_DISTRIBUTING "llvm.loop.distribute.followup_all"
 #define UC_LLVM_PARALLEL "llvm.loop.parallel_accesses"
 
 #define UC_HINT "uclang.hint."

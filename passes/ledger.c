@@ -236,6 +236,12 @@ static void write_fate(FILE *out, const struct fate *fate, unsigned total) {
           fate->is_spread ? "the first " : "", name.at);
 }
 
+/* A loop of a .ll or .bc input may have no line to be known by. */
+static void write_subject(FILE *out, const struct uc_site *site) {
+  if (!site->line && site->position)
+    fprintf(out, "loop %s of '%s': ", site->position, text_or_empty(site->function));
+}
+
 static void give_verdict(LLVMContextRef context, const struct entry *entry, unsigned total) {
   const struct fate *lead = entry->fates;
   for (const struct fate *fate = lead; fate; fate = fate->next)
@@ -245,6 +251,7 @@ static void give_verdict(LLVMContextRef context, const struct entry *entry, unsi
   FILE *out = open_memstream(&message, &length);
   if (!out)
     return;
+  write_subject(out, &entry->site);
   write_fate(out, lead, total);
   unsigned fates = 1;
   for (const struct fate *fate = entry->fates; fate; fate = fate->next)
@@ -266,6 +273,7 @@ static void warn(LLVMContextRef context, const struct fate *fate) {
   FILE *out = open_memstream(&message, &length);
   if (!out)
     return;
+  write_subject(out, &fate->site);
   fputs(fate->decision.factor > 1 ? "loop not unrolled in full: " : "loop not unrolled: ", out);
   uc_write_reason(out, &fate->site, &fate->decision);
   if (fclose(out) == 0)

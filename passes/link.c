@@ -19,13 +19,19 @@ static bool is_governed(const struct uc_settings *settings) {
   return uc_value(settings, UC_UNROLL, 0) == UC_UNROLL_FULL;
 }
 
+/* A pragma that fails in the linker is reported there without a place, and past any -Wno. One that
+ * waits behind another transformation is not yet known to be within max_copies. */
+static bool is_unsafe_in_linker(struct uc_loop *loop, const struct uc_request *request) {
+  return (request->is_hint && (request->wish == UC_WISH_SOME || request->wish == UC_WISH_FULL)) ||
+         uc_hint(loop, UC_LLVM_AFTER_VECTORIZING, 0) ||
+         uc_hint(loop, UC_LLVM_AFTER_DISTRIBUTING, 0);
+}
+
 static void look_for_orders(struct uc_function *function, struct uc_loop *loop, void *found) {
   struct uc_site site = uc_site_of(loop);
   struct uc_request request = uc_request_of(function, loop, &site);
-  /* A pragma that fails in the linker is reported there without a place, and past any -Wno. */
-  bool may_fail = request.is_hint &&
-                  (request.wish == UC_WISH_SOME || request.wish == UC_WISH_FULL) &&
-                  uc_value(&site.settings, UC_HEURISTIC, true);
+  bool may_fail =
+      is_unsafe_in_linker(loop, &request) && uc_value(&site.settings, UC_HEURISTIC, true);
   bool is_ruled = request.wish != UC_WISH_OFF &&
                   (is_governed(&site.settings) || uc_hint(loop, UC_HINT_HELD, 0));
   *(bool *)found |= uc_declines_request(function, loop) || uc_hint(loop, UC_HINT_DECLINED, 0) ||

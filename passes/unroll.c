@@ -170,6 +170,10 @@ enum uc_outcome uc_unroll_loop(struct uc_function *function, struct uc_loop *loo
   if (point == UC_EARLY && uc_defer_for_nest(function, loop))
     return UC_UNCHANGED;
   struct uc_visit visit = visit_to(function, loop, point);
+  /* `minsize` and the like are to follow the loop into callers, as settings do. */
+  if (function->for_size && point == UC_EARLY && uc_has_hints(loop) &&
+      !is_heuristic_set_off(&visit))
+    uc_set_flag(loop, UC_HINT_COLD);
   enum uc_outcome outcome = decide(&visit);
   if (!visit.is_leftover && (point == UC_LATE || outcome == UC_GONE))
     conclude(&visit, outcome);

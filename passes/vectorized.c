@@ -2,10 +2,13 @@
  * main loop from the remainders by the counter, which only there starts from 0. */
 #include "passes/vectorized.h"
 #include "passes/body.h"
+#include "passes/caps.h"
 #include "passes/hints.h"
 #include "passes/ledger.h"
-#include "passes/request.h"
 #include "passes/stages.h"
+
+/* The highest count that the vectorizer chooses for the targets that uclang supports. */
+enum { MOST_INTERLEAVED = 4 };
 
 void uc_restore_hints(struct uc_loop *loop, const struct uc_settings *settings) {
   const struct uc_setting *unroll = &settings->at[UC_UNROLL];
@@ -33,6 +36,16 @@ static void expect_no_loop(struct uc_function *function, struct uc_loop *loop,
   uc_record_default(function, site, &decision);
 }
 
+/* A hint sets the interleave count and cannot bound it, so a cap that it might pass forbids it. */
+static bool has_room_to_interleave(struct uc_function *function, struct uc_loop *loop,
+                                   const struct uc_settings *settings) {
+  struct uc_settings caps = {0};
+  caps.at[UC_MAX_LOADS] = settings->at[UC_MAX_LOADS];
+  caps.at[UC_MAX_REGISTERS] = settings->at[UC_MAX_REGISTERS];
+  return uc_cap_alone(function, loop, &caps, 0, UC_SHAPE_PARTIAL, MOST_INTERLEAVED,
+                      &(struct uc_decision){0}) == MOST_INTERLEAVED;
+}
+
 static void enter(struct uc_function *function, struct uc_loop *loop, void *unused) {
   (void)unused;
   if (uc_child_loop(function, loop, 0) || uc_hint(loop, UC_HINT_SETTLED, 0))
@@ -42,7 +55,9 @@ static void enter(struct uc_function *function, struct uc_loop *loop, void *unus
     uc_restore_hints(loop, &site.settings);
   struct uc_request request = uc_request_of(function, loop, &site);
   /* A count is the total factor, and it is the unroller that applies it. */
-  if (request.wish == UC_WISH_COUNT && !request.is_hint && !uc_hint(loop, UC_LLVM_INTERLEAVE, 0))
+  bool is_counted = request.wish == UC_WISH_COUNT && !request.is_hint;
+  if (!uc_hint(loop, UC_LLVM_INTERLEAVE, 0) &&
+      (is_counted || !has_room_to_interleave(function, loop, &site.settings)))
     uc_set_hint(loop, UC_LLVM_INTERLEAVE, 1);
   if (uc_is_set(&site.settings, UC_FULL_MAX_COUNT)) {
     unsigned trips = uc_trips_of(function, loop).exact;

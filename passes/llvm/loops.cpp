@@ -81,6 +81,12 @@ bool uc_ask_aside(uc_function *function, bool aside) {
   return context(function).usePrivateEvolution(aside);
 }
 
+bool uc_tests_first(uc_loop *handle) {
+  Loop &loop = unwrap(handle);
+  return !loop.isRotatedForm() && loop.isLoopExiting(loop.getHeader()) &&
+         none_of(*loop.getHeader(), std::mem_fn(&Instruction::mayHaveSideEffects));
+}
+
 bool uc_can_copy(uc_loop *handle) {
   Loop &loop = unwrap(handle);
   if (!loop.isSafeToClone() || !loop.getLoopLatch())

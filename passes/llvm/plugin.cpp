@@ -4,6 +4,7 @@
 #include "passes/llvm/compat.h"
 #include "passes/llvm/passes.h"
 #include "passes/llvm/remarks.h"
+#include "passes/llvm/scalar.h"
 #include "passes/llvm/stamp.h"
 #include "passes/nest_stage.h"
 #include "passes/stages.h"
@@ -46,15 +47,9 @@ struct EndPass : PassInfoMixin<EndPass> {
     auto isOurs = [](const Metadata *property) {
       return propertyName(property).starts_with(UC_HINT);
     };
-    // The latches of one loop must go on sharing an ID.
-    DenseMap<MDNode *, MDNode *> edited;
-    for (BasicBlock &block : function)
-      if (MDNode *id = block.getTerminator()->getMetadata(LLVMContext::MD_loop)) {
-        auto [entry, isNew] = edited.try_emplace(id);
-        if (isNew)
-          entry->second = editLoopID(function.getContext(), id, isOurs);
-        block.getTerminator()->setMetadata(LLVMContext::MD_loop, entry->second);
-      }
+    replaceLoopIDs(function,
+                   [&](MDNode *id) { return editLoopID(function.getContext(), id, isOurs); });
+    unmarkScalarCode(function);
   }
   Session &session;
 };
@@ -128,7 +123,10 @@ bool shouldRun(Session &session, StringRef pass, const Any &unit) {
     return true;
   if (session.nests_wait && session.analyses && !suitsNests(session, pass, unit))
     return false;
+  if (pass == "SLPVectorizerPass")
+    return !holdsScalarCode(*any_cast<const Function *>(unit));
   if (pass == "LoopFullUnrollPass") {
+    markIfScalar(*any_cast<const Loop *>(unit));
     session.skippedEarlyUnroller = true;
     return false;
   }

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -103,9 +104,7 @@ MDNode *withoutStamp(MDNode *id) {
   Properties after = before;
   if (isa_and_nonnull<DILocation>(operandAt(*id, siteLocationIndex)))
     after.erase(after.begin() + siteLocationIndex - 1);
-  editProperties(after, [](Properties &list) {
-    erase_if(list, [](const Metadata *property) { return propertyName(property) == siteName; });
-  });
+  editProperties(after, [](Properties &list) { erase_if(list, isSite); });
   return after == before ? id : makeLoopID(id->getContext(), after);
 }
 
@@ -131,6 +130,8 @@ MDNode *encodeSite(LLVMContext &context, const uc_site &site) {
                       encodeNumber(context, site.column), encodeSettings(context, site.settings)});
 }
 
+bool isSite(const Metadata *property) { return propertyName(property) == siteName; }
+
 unsigned idIn(const MDNode &site) { return numberAt(site, 1); }
 
 const Metadata *settingsIn(const MDNode &site) { return operandAt(site, 7); }
@@ -139,7 +140,7 @@ const MDNode *ownSite(const MDNode *id, const NamedMDNode &sites) {
   if (!id)
     return nullptr;
   for (const Metadata *property : propertiesOf(id))
-    if (propertyName(property) == siteName)
+    if (isSite(property))
       return cast<MDNode>(property);
   const auto *location = dyn_cast_or_null<DILocation>(operandAt(*id, siteLocationIndex));
   return location ? listed(&sites, location->getLine() - 1) : nullptr;
@@ -179,6 +180,21 @@ MDNode *makeLoopID(LLVMContext &context, const Properties &properties) {
   MDNode *id = MDNode::getDistinct(context, operands);
   id->replaceOperandWith(0, id);
   return id;
+}
+
+void replaceLoopIDs(Function &function, function_ref<MDNode *(MDNode *)> replacement) {
+  DenseMap<MDNode *, MDNode *> replaced;
+  for (Instruction &instruction : instructions(function))
+    if (MDNode *id = instruction.getMetadata(LLVMContext::MD_loop)) {
+      auto [entry, isNew] = replaced.try_emplace(id);
+      if (isNew)
+        entry->second = replacement(id);
+      instruction.setMetadata(LLVMContext::MD_loop, entry->second);
+    }
+}
+
+bool onlyLocations(ArrayRef<Metadata *> properties) {
+  return all_of(properties, [](Metadata *each) { return isa_and_nonnull<DILocation>(each); });
 }
 
 StringRef propertyName(const Metadata *property) {
@@ -251,17 +267,9 @@ bool removeStamps(Module &module) {
   for (const StringRef name : {loopSitesName, functionSitesName, startsName})
     if (NamedMDNode *list = module.getNamedMetadata(name))
       list->eraseFromParent();
-  DenseMap<MDNode *, MDNode *> cleaned; // The latches of one loop must go on sharing their ID.
   for (Function &function : module) {
     function.removeFnAttr(functionSiteAttribute);
-    for (BasicBlock &block : function)
-      for (Instruction &instruction : block)
-        if (MDNode *id = instruction.getMetadata(LLVMContext::MD_loop)) {
-          auto [entry, isNew] = cleaned.try_emplace(id);
-          if (isNew)
-            entry->second = withoutStamp(id);
-          instruction.setMetadata(LLVMContext::MD_loop, entry->second);
-        }
+    replaceLoopIDs(function, withoutStamp);
   }
   return true;
 }

@@ -31,6 +31,7 @@ constexpr unsigned siteLocationIndex = 3;
 llvm::MDNode *encodeSettings(llvm::LLVMContext &context, const uc_settings &settings);
 llvm::MDNode *encodeSite(llvm::LLVMContext &context, const uc_site &site);
 
+bool isSite(const llvm::Metadata *property);
 unsigned idIn(const llvm::MDNode &site);
 const llvm::Metadata *settingsIn(const llvm::MDNode &site);
 // The site that a loop ID leads to, or that a function has. Null if there is none.
@@ -46,6 +47,10 @@ using Properties = llvm::SmallVector<llvm::Metadata *, 8>;
 Properties propertiesOf(const llvm::MDNode *id);
 // Null if there are no properties.
 llvm::MDNode *makeLoopID(llvm::LLVMContext &context, const Properties &properties);
+// Replaces each loop ID in the function. The latches of one loop go on sharing theirs.
+void replaceLoopIDs(llvm::Function &function,
+                    llvm::function_ref<llvm::MDNode *(llvm::MDNode *)> replacement);
+bool onlyLocations(llvm::ArrayRef<llvm::Metadata *> properties);
 // Adds the third location to those of a loop's two ends. Returns whether there were just those.
 bool addSiteLocation(Properties &locations, unsigned id);
 // Empty for a debug location.

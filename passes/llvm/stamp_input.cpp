@@ -5,6 +5,7 @@
 #include "policy/names.h"
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FileSystem.h>
@@ -31,7 +32,7 @@ void collectLoops(std::vector<Loop *> siblings, const std::string &prefix, const
     Latches latches;
     for (BasicBlock *block : blocks)
       latches.push_back(block->getTerminator());
-    found.push_back({latches, position});
+    found.push_back({latches, position, loop->getStartLoc().get()});
     collectLoops(loop->getSubLoops(), position + ".", order, found);
   }
 }
@@ -54,6 +55,10 @@ Place placeOf(const Function &function) {
 
 Place placeOf(const NaturalLoop &loop, Place function) {
   function.position = loop.position;
+  if (loop.start) {
+    function.line = loop.start->getLine();
+    function.column = loop.start->getColumn();
+  }
   return function;
 }
 
@@ -94,8 +99,12 @@ void stampModule(Module &module, uc_policy &policy) {
     writer.stampFunction(*function, place, sourcesAt(place));
   for (const auto &[function, functionPlace] : functions)
     for (const NaturalLoop &loop : naturalLoops(*function)) {
-      const Place place = placeOf(loop, functionPlace);
-      writer.stampLoop(loop.latches, place, sourcesAt(place), false);
+      Place place = placeOf(loop, functionPlace);
+      const uc_sources sources = sourcesAt(place);
+      // Rules name the input, whether or not it has debug information. Remarks name the source.
+      if (loop.start)
+        place.file = loop.start->getFilename();
+      writer.stampLoop(loop.latches, place, sources, false);
     }
   writer.finish();
 }

@@ -20,9 +20,13 @@ struct NotedLoop {
   MDNode *id;
 };
 
+bool dropsIDs(StringRef pass) { return pass == "SimplifyCFGPass" || pass == "JumpThreadingPass"; }
+
+bool dropsLocations(StringRef pass) { return pass == "LoopVectorizePass"; }
+
 Function *endangeredBy(StringRef pass, const Any &unit) {
   const auto *const *function = any_cast<const Function *>(&unit);
-  if (!function || (pass != "SimplifyCFGPass" && pass != "JumpThreadingPass") ||
+  if (!function || !(dropsIDs(pass) || dropsLocations(pass)) ||
       !(*function)->getParent()->getNamedMetadata(loopSitesName))
     return nullptr;
   return const_cast<Function *>(*function);
@@ -90,21 +94,48 @@ void restore(Function &function, std::vector<NotedLoop> &noted) {
   }
 }
 
+// The vectorizer gives its loops the original's properties, but not its locations. So an ID of
+// nothing but locations holds the site while it runs, and gives it up if it has gained no other.
+void lendStamps(Function &function) {
+  const NamedMDNode &sites = *function.getParent()->getNamedMetadata(loopSitesName);
+  replaceLoopIDs(function, [&](MDNode *id) {
+    Properties properties = propertiesOf(id);
+    const MDNode *site = ownSite(id, sites);
+    if (!site || !onlyLocations(properties))
+      return id;
+    properties.push_back(const_cast<MDNode *>(site));
+    return makeLoopID(id->getContext(), properties);
+  });
+}
+
+void reclaimStamps(Function &function) {
+  replaceLoopIDs(function, [](MDNode *id) {
+    Properties properties = propertiesOf(id);
+    if (properties.size() != siteLocationIndex + 1 ||
+        !onlyLocations(ArrayRef(properties).drop_back()) || !isSite(properties.pop_back_val()))
+      return id;
+    return makeLoopID(id->getContext(), properties);
+  });
+}
+
 } // namespace
 
 void keepStamps(PassInstrumentationCallbacks &instrumentation) {
   auto noted = std::make_shared<std::vector<NotedLoop>>();
   instrumentation.registerBeforeNonSkippedPassCallback([noted](StringRef pass, const Any &unit) {
-    if (const Function *function = endangeredBy(pass, unit))
+    Function *function = endangeredBy(pass, unit);
+    if (function && dropsIDs(pass))
       *noted = loopsOf(*function);
+    else if (function)
+      lendStamps(*function);
   });
   instrumentation.registerAfterPassCallback(
       [noted](StringRef pass, const Any &unit, const PreservedAnalyses &preserved) {
-        if (noted->empty())
-          return;
-        if (Function *function = endangeredBy(pass, unit); function && !preserved.areAllPreserved())
+        Function *function = endangeredBy(pass, unit);
+        if (function && dropsLocations(pass))
+          reclaimStamps(*function);
+        else if (function && !noted->empty() && !preserved.areAllPreserved())
           restore(*function, *noted);
-        noted->clear();
       });
 }
 

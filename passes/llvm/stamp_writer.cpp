@@ -77,10 +77,6 @@ void addHints(LLVMContext &context, Properties &list, const uc_resolution &resol
     list.push_back(makeProperty(context, interleaveCount, resolution.interleave));
 }
 
-bool onlyLocations(const Properties &properties) {
-  return all_of(properties, [](Metadata *each) { return isa_and_nonnull<DILocation>(each); });
-}
-
 uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
   return {id,
           place.names.front().c_str(),

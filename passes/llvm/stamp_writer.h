@@ -13,6 +13,7 @@
 #include <vector>
 
 namespace llvm {
+class DILocation;
 class Function;
 class Instruction;
 class Module;
@@ -51,6 +52,7 @@ void setProperties(const Latches &latches, const Properties &properties);
 struct NaturalLoop {
   Latches latches;
   std::string position;
+  const llvm::DILocation *start; // Null without debug information.
 };
 
 // The loops of `function`, each before those inside it, and otherwise in the order of its blocks.

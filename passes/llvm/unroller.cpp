@@ -96,8 +96,7 @@ void uc_stop_waiting(uc_unroller *self, uc_facts *facts) {
   *facts = {};
   facts->is_rigid =
       !latch || header->hasAddressTaken() || (latch->isConditional() && !loop.isRotatedForm());
-  facts->tests_first = !loop.isRotatedForm() && loop.isLoopExiting(header) &&
-                       none_of(*header, std::mem_fn(&Instruction::mayHaveSideEffects));
+  facts->tests_first = uc_tests_first(wrap(&loop));
   facts->size = self->size->getRolledLoopSize();
   facts->control_size = self->unrolling.BEInsns;
   facts->trips = self->trips;
