@@ -134,8 +134,13 @@ static bool saves_enough(struct uc_function *function, struct uc_candidate *cand
   /* Under a small bound, constant shifts and offsets and a test for each exit gain more than shows.
    */
   bool has_new_bound = candidate->decision.is_bound && estimate->iterations > LLVM_UPPER_BOUND;
-  bool saves_calls = estimate->folded_calls && !uc_is_set(settings, UC_MIN_SAVINGS_PERCENT);
-  if (savings >= needed || saves_calls ||
+  /* A size says too little of calls that fold, and of what it takes to pass much state from one
+   * iteration to the next. A percentage that the user has set allows no such exception. */
+  bool needs_trial =
+      !uc_is_set(settings, UC_MIN_SAVINGS_PERCENT) &&
+      (estimate->folded_calls || (candidate->trips.exact && !candidate->trips.early_exits &&
+                                  uc_is_recurrence(function, candidate->loop)));
+  if (savings >= needed || needs_trial ||
       ((savings || has_new_bound) && estimate->after < threshold))
     return true;
   struct uc_decision *decision = &candidate->decision;

@@ -71,7 +71,10 @@ struct uc_result uc_try(struct uc_contest *contest, const struct uc_plan *plan) 
     contest->clang_cycles = cycles;
   }
   contest->spent += result.code->bytes;
-  result.speedup = contest->clang_cycles / cycles;
+  /* Whether branches are predicted depends on the data, so a gain must hold either way. */
+  result.speedup = fmin(contest->clang_cycles / cycles,
+                        (contest->clang_cycles + uc_misprediction_cycles(contest->clangs.code)) /
+                            (cycles + uc_misprediction_cycles(result.code)));
   result.growth = (int64_t)result.code->bytes - (int64_t)contest->clangs.code->bytes;
   result.merit = merit_of(contest, &result);
   if (contest->site && contest->function->session->explaining)

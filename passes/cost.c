@@ -1,7 +1,7 @@
 /* Times machine code on a simple out-of-order core. Instructions enter in order, as fast as the
- * busiest port of their loop allows; each finishes a latency after its operands; and no more than a
- * window of them is in flight. A loop runs until its pace is steady, and the rest is extrapolated.
- */
+ * busiest port of their loop allows; each finishes a latency after its operands, which may come
+ * from a pending store; and no more than a window of them is in flight. A loop runs until its pace
+ * is steady, and the rest is extrapolated. */
 #include "passes/cost.h"
 #include "passes/bridge.h"
 #include <math.h>
@@ -14,6 +14,13 @@ enum {
   /* Instructions past which a body streams from the decoders, not from a micro-op cache. */
   DECODED_CACHE = 2500,
   FETCH_BYTES_PER_CYCLE = 16,
+  /* Stores that a load may still have to wait for. */
+  STORE_BUFFER = 32,
+  /* From a store's retirement until a load can have its bytes from the cache. */
+  COMMIT_CYCLES = 6,
+  PLAIN_ACCESS_MICRO_OPS = 2,
+  /* What makes a microcoded gather or scatter take about a cycle per lane. */
+  MICRO_OPS_PER_LANE = 14,
   /* What the callee is assumed to take. */
   CALL_CYCLES = 30,
   /* Instructions stepped through before loops get just two iterations each. */
@@ -28,10 +35,19 @@ static const double HIDDEN_WORK_SHARE = 0.1;
 /* Blocks and loops that run more rarely than this are not stepped through. */
 static const double RARE = 0.03;
 
+struct store {
+  unsigned base;
+  int64_t from, to;
+  double forwards, commits;
+};
+
 struct core {
   const struct uc_machine_code *code;
-  double *ready;     /* When each location's value is. */
-  double *in_flight; /* A ring: when each of the last micro-ops retires. */
+  struct store stores[STORE_BUFFER]; /* A ring. */
+  size_t store_count;
+  int64_t *iteration; /* For each loop: which one is running. */
+  double *ready;      /* When each location's value is. */
+  double *in_flight;  /* A ring: when each of the last micro-ops retires. */
   size_t window, next;
   double *pace;      /* For each loop: cycles per micro-op of its own blocks. */
   double *micro_ops; /* And how many an iteration has. */
@@ -51,7 +67,10 @@ static double share(const struct uc_machine_code *code, size_t loop, double freq
   return iterations > 0 ? fmin(1, frequency / iterations) : 0;
 }
 
+/* Some models describe a gather or scatter as one plain access, where the core runs microcode. */
 static unsigned micro_ops_of(const struct uc_instruction *instruction) {
+  if (instruction->lanes && instruction->micro_ops <= PLAIN_ACCESS_MICRO_OPS)
+    return instruction->lanes * MICRO_OPS_PER_LANE;
   return instruction->micro_ops ? instruction->micro_ops : 1;
 }
 
@@ -90,6 +109,26 @@ static void set_pace(struct core *core, size_t loop, struct uc_pool *pool) {
   core->pace[loop] = cycles / core->micro_ops[loop];
 }
 
+static struct store place_of(const struct core *core, const struct uc_access *access) {
+  uint64_t from = access->offset;
+  for (size_t i = 0; i < sizeof access->steps / sizeof *access->steps; i++)
+    from += (uint64_t)access->steps[i].stride * core->iteration[access->steps[i].loop];
+  return (struct store){
+      .base = access->base, .from = (int64_t)from, .to = (int64_t)(from + access->size)};
+}
+
+/* A load takes its bytes from a pending store only if that holds them all. Otherwise it waits until
+ * the store has reached the cache. */
+static double when_loadable(const struct core *core, const struct uc_access *access) {
+  struct store load = place_of(core, access);
+  for (size_t age = 1; age <= STORE_BUFFER && age <= core->store_count; age++) {
+    const struct store *store = &core->stores[(core->store_count - age) % STORE_BUFFER];
+    if (store->base == load.base && store->from < load.to && load.from < store->to)
+      return store->from <= load.from && load.to <= store->to ? store->forwards : store->commits;
+  }
+  return 0;
+}
+
 static void execute(struct core *core, const struct uc_instruction *instruction, double pace,
                     double weight) {
   unsigned micro_ops = micro_ops_of(instruction);
@@ -98,14 +137,24 @@ static void execute(struct core *core, const struct uc_instruction *instruction,
   for (size_t i = 0; i < instruction->read_count; i++)
     start = fmax(start, core->ready[instruction->reads[i].location] -
                             weight * instruction->reads[i].delay);
+  bool is_usual = weight > 1 - DOUBTFUL_ODDS;
+  if (instruction->load.size && is_usual)
+    start = fmax(start, when_loadable(core, &instruction->load));
   if (instruction->is_call)
     start = core->issued += weight * CALL_CYCLES;
   double finish = start + (is_renamed(core, instruction) ? 0 : weight * instruction->latency);
   for (size_t i = 0; i < instruction->write_count; i++) {
     double *ready = &core->ready[instruction->writes[i]];
-    *ready = weight > 1 - DOUBTFUL_ODDS ? finish : fmax(*ready, finish);
+    *ready = is_usual ? finish : fmax(*ready, finish);
   }
   core->retired = fmax(core->retired, finish);
+  if (instruction->store.size && is_usual) {
+    struct store *store = &core->stores[core->store_count++ % STORE_BUFFER];
+    *store = place_of(core, &instruction->store);
+    /* A plain store has its value from the start. */
+    store->forwards = instruction->load.size ? finish - 1 : start;
+    store->commits = core->retired + COMMIT_CYCLES;
+  }
   for (unsigned i = 0; i < micro_ops; i++) {
     core->in_flight[core->next] = core->retired;
     core->next = (core->next + 1) % core->window;
@@ -122,8 +171,6 @@ static void run_block(struct core *core, const struct uc_machine_block *block, d
       execute(core, instruction, pace, weight);
   }
   core->work += block->instruction_count;
-  if (block->least_edge < 1 && block->least_edge > DOUBTFUL_ODDS && !block->leaves_loop)
-    core->skipped += weight * DOUBTFUL_BRANCH_CYCLES;
 }
 
 static double now(const struct core *core) { return core->retired + core->skipped; }
@@ -156,6 +203,7 @@ static void run_loop(struct core *core, size_t loop, double trips) {
   for (unsigned i = 0; i < count; i++) {
     if (i == warm_up)
       steady_from = now(core);
+    core->iteration[loop] = i;
     run_iteration(core, loop);
   }
   core->skipped += (trips - count) * (now(core) - steady_from) / (count - warm_up);
@@ -165,6 +213,7 @@ double uc_cycles(const struct uc_machine_code *code) {
   struct uc_pool *pool = uc_pool_new();
   struct core core = {.code = code,
                       .window = fmin(fmax(code->window, SMALLEST_WINDOW), LARGEST_WINDOW),
+                      .iteration = UC_NEW(pool, int64_t, code->loop_count),
                       .ready = UC_NEW(pool, double, code->location_count),
                       .in_flight = UC_NEW(pool, double, LARGEST_WINDOW),
                       .pace = UC_NEW(pool, double, code->loop_count),
@@ -175,9 +224,20 @@ double uc_cycles(const struct uc_machine_code *code) {
   run_iteration(&core, 0);
   for (size_t i = 0; i < code->location_count; i++)
     core.ready[i] = 0;
+  core.store_count = 0;
   run_iteration(&core, 0);
   double cycles = now(&core) / 2;
   uc_pool_free(pool);
+  return cycles;
+}
+
+double uc_misprediction_cycles(const struct uc_machine_code *code) {
+  double cycles = 0;
+  for (size_t i = 0; i < code->block_count; i++) {
+    const struct uc_machine_block *block = &code->blocks[i];
+    if (block->least_edge < 1 && block->least_edge > DOUBTFUL_ODDS && !block->leaves_loop)
+      cycles += block->frequency * DOUBTFUL_BRANCH_CYCLES;
+  }
   return cycles;
 }
 

@@ -5,6 +5,8 @@
 
 /* Estimated cycles for one call of the code, with its data in the first-level cache. */
 double uc_cycles(const struct uc_machine_code *code);
+/* What it takes beyond that if its doubtful branches follow no pattern. */
+double uc_misprediction_cycles(const struct uc_machine_code *code);
 
 /* Instructions that go to or come from spill slots. */
 unsigned uc_spills(const struct uc_machine_code *code);

@@ -13,6 +13,10 @@ enum {
   LONGEST_PERIOD = 32,
 };
 
+bool uc_is_recurrence(struct uc_function *function, struct uc_loop *loop) {
+  return uc_survey(function, loop).carried > MOST_REDUCTIONS;
+}
+
 static bool is_simple(struct uc_function *function, const struct uc_candidate *candidate) {
   if (!function->session->vectorizes || !candidate->trips.countable || candidate->trips.early_exits)
     return false;

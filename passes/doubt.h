@@ -8,6 +8,8 @@
 /* Sets `doubt`, and the `span` that goes with it. */
 void uc_find_doubt(struct uc_function *function, struct uc_candidate *candidate);
 
+/* Whether the loop carries more values than a few sums. */
+bool uc_is_recurrence(struct uc_function *function, struct uc_loop *loop);
 /* Whether the loop could be vectorized if it had no inner loops, as far as a glance can tell. */
 bool uc_looks_vectorizable(struct uc_function *function, const struct uc_candidate *candidate);
 

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Registers and spill slots are numbered together. */
 struct uc_read {
@@ -16,13 +17,26 @@ struct uc_port_use {
   double cycles; /* Divided among the port's units. */
 };
 
+/* Memory at `offset` bytes from a base that no loop changes, moved on by each iteration of the
+ * loops in `steps`. Accesses from different bases are taken not to overlap. */
+struct uc_access {
+  unsigned base, size; /* The size is 0 if there is no access, or its place is not known. */
+  int64_t offset;
+  struct {
+    size_t loop;
+    int64_t stride;
+  } steps[3];
+};
+
 struct uc_instruction {
   unsigned micro_ops, latency;
   bool is_call, is_spill, is_move;
+  unsigned lanes; /* Of a gather or scatter. */
   size_t read_count, write_count, port_count;
   const struct uc_read *reads;
   const unsigned *writes;
   const struct uc_port_use *ports;
+  struct uc_access load, store;
 };
 
 struct uc_machine_block {

@@ -6,6 +6,7 @@
 #include "passes/doubt.h"
 #include "passes/hints.h"
 #include "passes/rounding.h"
+#include "passes/scene.h"
 #include <string.h>
 
 enum {
@@ -16,8 +17,6 @@ enum {
   /* Lanes to ask for where the vectorizer finds no width worth its while. */
   FORCED_WIDTH = 8,
   WIDEST = 64,
-  /* Instructions up to which a function may be tried whole. */
-  LARGEST_FUNCTION = 1000,
 };
 
 /* Narrower sums and other widths make up for this factor at most, so a result further behind the
@@ -189,47 +188,6 @@ static void try_leaving_out(struct uc_contest *contest, const struct uc_candidat
       try_unrolling(contest, nest, plan_level(contest->pool, NULL, nest, level, child));
 }
 
-/* Where trip counts come from tables, the simulation knows their mean. */
-static const struct uc_plan *known_trips(struct uc_pool *pool, const struct uc_plan *plan,
-                                         const struct uc_candidate *candidate) {
-  if (candidate->doubt == UC_DOUBT_SHORT)
-    return uc_extend(pool, plan, candidate->loop, UC_HINT_ASSUMED_TRIPS, candidate->span / 2 + 1);
-  if (candidate->decision.estimate.iterations) {
-    for (const struct uc_member *member = candidate->members; member; member = member->next)
-      if (member->entries && !member->bound)
-        plan = uc_extend(pool, plan, member->loop, UC_HINT_ASSUMED_TRIPS,
-                         (unsigned)(member->iterations / member->entries + 0.5));
-    return plan;
-  }
-  for (const struct uc_candidate *child = candidate->children; child; child = child->sibling)
-    plan = known_trips(pool, plan, child);
-  return plan;
-}
-
-/* When a local array becomes registers, the code around the loop that uses it changes too. */
-static bool needs_whole_function(struct uc_function *function, const struct uc_candidate *nest) {
-  if (!nest->decision.estimate.promoted_arrays || uc_parent_loop(nest->loop) ||
-      uc_child_loop(function, NULL, 1))
-    return false;
-  size_t size = 0;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function->ir); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      size += !uc_is_marker(at);
-  return size <= LARGEST_FUNCTION;
-}
-
-static struct uc_contest contest_for(struct uc_function *function, const struct uc_candidate *nest,
-                                     enum uc_aim aim, struct uc_pool *pool) {
-  return (struct uc_contest){.function = function,
-                             .nest = needs_whole_function(function, nest) ? NULL : nest->loop,
-                             .point = UC_LATE,
-                             .aim = aim,
-                             .prominence = nest->prominence,
-                             .pool = pool,
-                             .given = known_trips(pool, NULL, nest)};
-}
-
 static const struct uc_candidate *first_wanted(const struct uc_candidate *candidate) {
   const struct uc_candidate *found = candidate->is_wanted ? candidate : NULL;
   for (const struct uc_candidate *child = candidate->children; child && !found;
@@ -269,7 +227,7 @@ struct uc_result uc_search(struct uc_function *function, struct uc_candidate *ne
   if (nest->doubt == UC_DOUBT_TAIL && !nest->is_wanted)
     return (struct uc_result){.plan = keep_scalar(pool, nest->loop)};
   const struct uc_candidate *subject = first_wanted(nest) ? first_wanted(nest) : nest;
-  struct uc_contest contest = contest_for(function, nest, subject->aim, pool);
+  struct uc_contest contest = uc_contest_for(function, nest, subject->aim, pool);
   contest.site = &subject->site;
   contest.needs_vectors = !subject->is_wanted && nest->doubt != UC_DOUBT_PERIOD;
   if (!uc_begin_contest(&contest)) {
@@ -308,7 +266,7 @@ struct uc_result uc_search(struct uc_function *function, struct uc_candidate *ne
 
 bool uc_would_win(struct uc_function *function, const struct uc_candidate *candidate,
                   enum uc_aim aim, struct uc_pool *pool) {
-  struct uc_contest contest = contest_for(function, candidate, aim, pool);
+  struct uc_contest contest = uc_contest_for(function, candidate, aim, pool);
   if (!uc_begin_contest(&contest))
     return false;
   struct uc_result result = uc_try(&contest, uc_unroll_whole(pool, NULL, candidate));

@@ -1,5 +1,6 @@
 // Asks the code generator: for machine code in the terms of machine.h, and what it fuses.
 #include "passes/llvm/listing.h"
+#include "passes/llvm/addresses.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/extract.h"
 #include <llvm/ADT/PostOrderIterator.h>
@@ -63,6 +64,7 @@ public:
     std::vector<uc_machine_block> blocks;
     std::vector<uc_machine_loop> loops = {{0, 0, 1}};
     DenseMap<MachineLoop *, size_t> loopIndex;
+    Addresses addresses(function);
     for (MachineBasicBlock *block : ReversePostOrderTraversal<MachineFunction *>(&function)) {
       MachineLoop *loop = loopInfo.getLoopFor(block);
       if (loop && loop->getHeader() == block) {
@@ -72,6 +74,7 @@ public:
             entries +=
                 frequencies.getBlockFreqRelativeToEntryBlock(from) * probability(from, block);
         loopIndex[loop] = loops.size();
+        addresses.addLoop(*block, loops.size());
         loops.push_back({loopIndex.lookup(loop->getParentLoop()), blocks.size(), entries});
       }
       double leastEdge = 1;
@@ -80,7 +83,7 @@ public:
       std::vector<uc_instruction> instructions;
       for (MachineInstr &instruction : block->instrs())
         if (!instruction.isMetaInstruction() && !instruction.isBundle())
-          instructions.push_back(describe(instruction));
+          instructions.push_back(describe(instruction, addresses));
       blocks.push_back({frequencies.getBlockFreqRelativeToEntryBlock(block), leastEdge,
                         loop && loop->isLoopExiting(block), loopIndex.lookup(loop),
                         instructions.size(), keep(instructions)});
@@ -115,7 +118,22 @@ private:
 
   const TargetRegisterInfo &registers() { return *model.getSubtargetInfo()->getRegisterInfo(); }
 
-  uc_instruction describe(MachineInstr &instruction) {
+  // Only their names tell x86's gathers and scatters from other accesses.
+  unsigned scatteredLanes(const MachineInstr &instruction) {
+    StringRef name = model.getInstrInfo()->getName(instruction.getOpcode());
+    if (!name.contains("GATHER") && !name.contains("SCATTER"))
+      return 0;
+    uint64_t bits = 0;
+    for (const MachineOperand &operand : instruction.explicit_operands())
+      if (operand.isReg() && operand.getReg())
+        bits = std::max<uint64_t>(
+            bits, registers()
+                      .getRegSizeInBits(operand.getReg(), instruction.getMF()->getRegInfo())
+                      .getKnownMinValue());
+    return bits / (name.contains("Q") || name.contains("PD") ? 64 : 32);
+  }
+
+  uc_instruction describe(MachineInstr &instruction, Addresses &addresses) {
     const MCSchedClassDesc *timing =
         model.hasInstrSchedModel() ? model.resolveSchedClass(&instruction) : nullptr;
     if (timing && !timing->isValid())
@@ -139,9 +157,13 @@ private:
       }
     }
     bool isSpill = false;
+    uc_access load = {}, store = {};
     for (const MachineMemOperand *access : instruction.memoperands())
-      if (const auto *slot =
-              dyn_cast_or_null<FixedStackPseudoSourceValue>(access->getPseudoValue())) {
+      if (uc_access place = addresses.describe(*access); place.size) {
+        load = access->isLoad() ? place : load;
+        store = access->isStore() ? place : store;
+      } else if (const auto *slot =
+                     dyn_cast_or_null<FixedStackPseudoSourceValue>(access->getPseudoValue())) {
         isSpill |=
             instruction.getMF()->getFrameInfo().isSpillSlotObjectIndex(slot->getFrameIndex());
         if (access->isLoad())
@@ -160,12 +182,15 @@ private:
             instruction.isCall(),
             isSpill,
             model.getInstrInfo()->isCopyInstr(instruction).has_value(),
+            scatteredLanes(instruction),
             reads.size(),
             writes.size(),
             ports.size(),
             keep(reads),
             keep(writes),
-            keep(ports)};
+            keep(ports),
+            load,
+            store};
   }
 
   static inline char identity = 0; // Only its address is used.
