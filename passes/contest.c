@@ -9,7 +9,7 @@
 enum {
   /* Code of this many more bytes must be twice as fast to be worth it. */
   BYTES_PER_DOUBLING = 40000,
-  /* Code that has grown by this much has little left in common with what it was. */
+  /* Code whose size has changed by this much has little left in common with what it was. */
   WHOLLY_NEW_BYTES = 1500,
   /* Machine code that the trials of one nest may generate. */
   BUDGET_BYTES = 150000,
@@ -49,9 +49,8 @@ static double merit_of(const struct uc_contest *contest, const struct uc_result 
   double growth = (double)result->growth / BYTES_PER_DOUBLING / contest->prominence;
   if (contest->aim == UC_AIM_SPEED)
     return result->speedup;
-  double doubt = MODEL_ERROR * fmin(1, (double)result->growth / WHOLLY_NEW_BYTES);
-  return growth > 0 ? result->speedup / (1 + fmax(growth, doubt))
-                    : result->speedup * (1 - growth * contest->prominence);
+  double doubt = MODEL_ERROR * fmin(1, fabs((double)result->growth) / WHOLLY_NEW_BYTES);
+  return result->speedup / (1 + fmax(growth, doubt));
 }
 
 struct uc_result uc_try(struct uc_contest *contest, const struct uc_plan *plan) {
