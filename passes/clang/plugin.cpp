@@ -4,6 +4,7 @@
 #include "passes/clang/handlers.h"
 #include "passes/clang/places.h"
 #include "passes/clang/stamper.h"
+#include "passes/llvm/compat.h"
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>

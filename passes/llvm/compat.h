@@ -78,12 +78,21 @@ void warnOfUnknown(Sema &sema, const Attribute &attribute) {
 } // namespace uclang::compat
 
 #else // LLVM 19
+#include <llvm/ADT/Any.h>
 #include <llvm/Passes/PassPlugin.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 #ifdef UCLANG_USES_CLANG
 #include <clang/Basic/DiagnosticSema.h>
 #endif
+
+// any_cast compares the addresses of these, so a plugin must not have its own.
+namespace llvm {
+class Loop;
+extern template struct Any::TypeId<const Module *>;
+extern template struct Any::TypeId<const Function *>;
+extern template struct Any::TypeId<const Loop *>;
+} // namespace llvm
 
 namespace uclang::compat {
 
