@@ -74,6 +74,9 @@ void uc_reply(struct uc_nest_loop *loop, enum uc_key key, enum uc_answer answer)
 /* Marks a loop whose body is new. If `is_final`, only the late point may still unroll it. */
 void uc_mark_rewritten(struct uc_loop *loop, bool is_final);
 
+/* Takes clang's pragmas off a loop that only assists another, lest LLVM warn of them for it too. */
+void uc_mark_side_loop(struct uc_loop *loop);
+
 /* The module's entry points, under the name `uc_polly`. */
 struct uc_polly {
   /* Whether Polly can take in the loops from `first` to `last` at once. */

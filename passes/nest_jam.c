@@ -29,6 +29,7 @@ static bool jam(struct uc_function *function, const struct uc_nest_loop *outer) 
       uc_mark_rewritten(both[i], true);
   }
   if (is_jammed) {
+    uc_drop_hints(outer->loop, UC_LLVM_JAM);
     uc_set_hint(inner, UC_HINT_INNER_COPIES, factor * uc_hint(inner, UC_HINT_INNER_COPIES, 1));
     uc_run_passes(function, "loop-simplify");
   }

@@ -58,6 +58,12 @@ void uc_mark_rewritten(struct uc_loop *loop, bool is_final) {
   }
 }
 
+void uc_mark_side_loop(struct uc_loop *loop) {
+  uc_drop_hints(loop, UC_LLVM_JAM);
+  uc_drop_hints(loop, UC_LLVM_DISTRIBUTE);
+  uc_set_flag(loop, UC_HINT_SETTLED);
+}
+
 /* The answer goes outwards, as the outermost loop under a rule speaks for the others. */
 void uc_reply(struct uc_nest_loop *loop, enum uc_key key, enum uc_answer answer) {
   for (; loop && answer > loop->answers[key]; loop = loop->parent) {

@@ -1,6 +1,7 @@
 /* Unroll-and-jam. The iterations of a loop are taken in groups. What all iterations of a group have
  * in common runs with a copy of the body for each; the rest, such as a short last group or the
  * ragged edge of a triangle, runs beside that in the order written. */
+#include "passes/hints.h"
 #include "passes/polly/steps.h"
 
 /* Under `polly`, the factors for the two loops around an innermost one, if they meet data twice. */
@@ -150,6 +151,9 @@ static bool has_stated_factor(const struct uc_nest *nest) {
 
 static unsigned own_factor(struct uc_work *work, const struct uc_path *path,
                            const struct uc_node *loop) {
+  /* LLVM could no longer follow `#pragma unroll_and_jam N` in the new code. */
+  if (loop->source && uc_hint(loop->source->loop, UC_LLVM_JAM_COUNT, 0))
+    return uc_hint(loop->source->loop, UC_LLVM_JAM_COUNT, 0);
   const unsigned height = height_of(loop->body);
   if (!work->has_polly || has_stated_factor(work->nest) || height > 2 || loop->is_skewed ||
       work->nest->function->for_size)

@@ -155,7 +155,7 @@ static enum uc_answer plan_and_prepare(struct uc_work *work) {
 /* The original loops now only serve where the checks fail. */
 static void retire(const struct uc_nest *nest) {
   for (const struct uc_nest_loop *each = nest->loops; each; each = each->next) {
-    uc_set_flag(each->loop, UC_HINT_SETTLED);
+    uc_mark_side_loop(each->loop);
     uc_set_flag(each->loop, UC_HINT_SCHEDULED);
   }
 }

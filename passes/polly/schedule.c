@@ -95,6 +95,25 @@ static bool is_side_loop(const struct uc_path *path) {
   return path;
 }
 
+/* Whether the list holds no loop, and only statements that were written directly in `source`. */
+static bool is_body_of(const struct uc_nest_loop *source, const struct uc_node *list) {
+  if (!list)
+    return true;
+  const bool is_own = list->body
+                          ? list->kind == UC_COPIES && is_body_of(source, list->body)
+                          : isl_set_dim(list->instances, isl_dim_set) == (int)source->depth + 1 &&
+                                uc_statement_loop(list->instances, source->depth) == source->loop;
+  return is_own && is_body_of(source, list->next);
+}
+
+/* A pragma that asks for vectors lets LLVM reorder floating-point sums, so it must not reach any
+ * that it did not reach as written. */
+static bool inherits_vectorizing(const struct uc_path *path) {
+  const struct uc_node *loop = path->loop;
+  return loop->source && loop->source->is_innermost && !loop->is_skewed && !is_side_loop(path) &&
+         is_body_of(loop->source, loop->body);
+}
+
 static uint64_t copies_in(const struct uc_node *body) {
   return body->kind == UC_COPIES ? body->factor * copies_in(body->body) : 1;
 }
@@ -106,16 +125,21 @@ static isl_id *mark_for(struct uc_work *work, const struct uc_path *path) {
   uc_mark_rewritten(model, work->has_polly || loop->kind != UC_LOOP || copies > 1);
   if (copies > 1)
     uc_set_hint(model, UC_HINT_INNER_COPIES, copies * uc_hint(model, UC_HINT_INNER_COPIES, 1));
+  if (loop->kind == UC_GROUPS)
+    uc_drop_hints(model, UC_LLVM_JAM);
   if (uc_holds_loop(loop->body)) {
-    uc_drop_hints(model, UC_LLVM_VECTORIZE_ALL);
     uc_drop_hints(model, UC_LLVM_INTERLEAVE);
     uc_drop_hints(model, UC_LLVM_DISTRIBUTE);
+  }
+  if (!inherits_vectorizing(path) && uc_hint(model, UC_LLVM_WIDTH, 0) != 1) {
+    uc_drop_hints(model, UC_LLVM_VECTORIZE_ALL);
+    uc_drop_hints(model, UC_LLVM_AFTER_DISTRIBUTE);
   }
   /* The verdict on a source loop, and its unroll factor, go to the loop that does its work. */
   if (!loop->source || is_side_loop(path)) {
     uc_drop_hints(model, UC_LLVM_UNROLL);
     uc_set_flag(model, UC_LLVM_UNROLL_DISABLE);
-    uc_set_flag(model, UC_HINT_SETTLED);
+    uc_mark_side_loop(model);
   }
   return uc_scop_mark(work->scop, model);
 }

@@ -15,6 +15,10 @@
 // Asking for remarks changes no code.
 // RUN: uclang -O2 -S %s %x86 --unroll-policy=%t.cfg -o - | diff - %t.s
 
+// The heuristic leaves the scheduled product alone.
+// RUN: echo 'rules = ({ function = "multiply"; polly = true; heuristic = false; });' > %t.plain
+// RUN: uclang -O2 -S %s %x86 --unroll-policy=%t.plain -o - | diff - %t.s
+
 // Sizes go to the loops as written, though the order is now i, k, j.
 // RUN: uclang -O2 -S %s %x86 --unroll-policy=%t.tile -emit-llvm -o - | FileCheck %s --check-prefix=TILE
 // TILE: define {{.*}} @caller

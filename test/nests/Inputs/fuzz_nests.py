@@ -84,6 +84,7 @@ class Kernel:
         random = self.random
         row, column = random.sample(counters if counters[1:] else [*counters, "1"], 2)
         odd = [f"{column} + 1", f"{column} + 2", f"14 - {column}", f"{row} + {column}", "0"]
+        odd += [f"({row} ^ {column})"] * (random.random() < 0.2)  # Polly leaves it to LLVM's jam.
         column = random.choice([column] * 12 + odd)
         row = random.choice([row] * 8 + [f"{row} + 1", "0"])
         return self.element.format(name=random.choice(names), row=row, column=column)
