@@ -17,7 +17,7 @@ import measure
 from measure import AARCH64_FLAG, ROOT, BenchError, run
 
 SOURCES = ROOT / "bench/nests"
-CLANG, POLLY, GCC, PLAIN, BEST = "clang", "global Polly", "GCC", "polly = true", "best policy"
+CLANG, PLAIN, BEST = "clang", "polly = true", "best policy"
 CANDIDATES = (
     "",
     "polly = true;",
@@ -48,9 +48,11 @@ def compilers(args: argparse.Namespace) -> dict[str, list[str]]:
     columns = {CLANG: [args.clang]}
     if args.search:
         return columns | {settings or "no key": under(settings) for settings in CANDIDATES}
+    gcc = [args.gcc, "-ffp-contract=off"]  # GCC would fuse other products than clang does.
     return columns | {
-        POLLY: [args.clang, "-mllvm", "-polly"],
-        GCC: [args.gcc, "-ffp-contract=off"],  # GCC would fuse other products than clang does.
+        "global Polly": [args.clang, "-mllvm", "-polly"],
+        "GCC": gcc,
+        "GCC, Graphite": [*gcc, "-floop-nest-optimize"],
         PLAIN: under("polly = true;"),
         BEST: [args.uclang, f"--unroll-policy={SOURCES / 'best.cfg'}"],
     }
