@@ -70,7 +70,7 @@ static bool may_be_known(struct uc_function *function, struct uc_loop *nest, LLV
   return true;
 }
 
-static bool leaves(struct uc_loop *loop, LLVMValueRef end) {
+bool uc_leaves(struct uc_loop *loop, LLVMValueRef end) {
   for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
     if (!uc_loop_contains(loop, LLVMGetSuccessor(end, i)))
       return true;
@@ -82,7 +82,7 @@ bool uc_exit_may_fold(struct uc_function *function, struct uc_loop *loop, struct
   bool folds = false;
   for (size_t i = 0; !folds && (block = uc_loop_block(loop, i)); i++) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-    if ((!LLVMIsABranchInst(end) && !LLVMIsASwitchInst(end)) || !leaves(loop, end))
+    if ((!LLVMIsABranchInst(end) && !LLVMIsASwitchInst(end)) || !uc_leaves(loop, end))
       continue;
     struct uc_pool *seen = uc_pool_new();
     folds = may_be_known(function, nest, LLVMGetOperand(end, 0), seen);

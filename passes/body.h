@@ -23,6 +23,8 @@ void uc_each_loop(struct uc_function *function, struct uc_loop *parent,
 /* The address of a load or store, else NULL. */
 LLVMValueRef uc_address_of(LLVMValueRef instruction);
 bool uc_is_inside(struct uc_loop *loop, LLVMValueRef value);
+/* Whether a terminator has a successor outside the loop. */
+bool uc_leaves(struct uc_loop *loop, LLVMValueRef end);
 bool uc_is_used_outside(struct uc_loop *loop, LLVMValueRef instruction);
 
 /* Whether some exit of the loop depends on constants alone once `nest` is unrolled around it. */

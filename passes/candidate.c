@@ -211,8 +211,10 @@ static void simulate(struct uc_function *function, struct uc_candidate *candidat
   candidate->is_whole = true;
   candidate->members = list_members(function, candidate, candidate, NULL, pool);
   bool is_hopeless = candidate->trips.exact > uc_value(settings, UC_MAX_COPIES, 0);
-  decision->estimate = uc_simulate(function, candidate->members,
-                                   is_hopeless ? GLANCE : uc_value(settings, UC_MAX_ITERATIONS, 0));
+  uint64_t max_size = candidate->is_forced ? UINT64_MAX : uc_value(settings, UC_MAX_SIZE, 0);
+  decision->estimate =
+      uc_simulate(function, candidate->members,
+                  is_hopeless ? GLANCE : uc_value(settings, UC_MAX_ITERATIONS, 0), max_size);
   if (!decision->estimate.iterations)
     return;
   decision->author = candidate->is_forced ? UC_BY_POLICY : UC_BY_HEURISTIC;

@@ -29,6 +29,7 @@ struct block {
   size_t count;
   unsigned size;
   bool reached;
+  bool is_decided; /* Constants chose its successor when it last ran. */
 };
 
 struct loop {
@@ -41,6 +42,7 @@ struct simulation {
   struct uc_graph graph;
   struct uc_node **scratch; /* Room for one instruction's operands. */
   unsigned max_iterations;
+  uint64_t max_size;
   unsigned waiting;   /* Blocks that are reached and yet to run: control flow is then in doubt. */
   unsigned repeating; /* Enclosing loops that stay. */
   uint64_t work, folded_calls;
@@ -215,6 +217,7 @@ static struct uc_node *perform(struct simulation *sim, const struct instruction 
 
 static void branch(struct simulation *sim, struct block *block, struct instruction *end) {
   LLVMBasicBlockRef only = decided_successor(end);
+  block->is_decided = only;
   if (only) {
     take_edge(sim, block->ir, only);
     return;
@@ -253,6 +256,7 @@ static struct uc_node *evaluate(struct simulation *sim, struct instruction *twin
 
 static void run_block(struct simulation *sim, struct block *block) {
   sim->before += block->size;
+  block->is_decided = false;
   if (!block->reached)
     return;
   reach(sim, block, false);
@@ -337,11 +341,28 @@ static void scale(struct simulation *sim, const struct moment *since, double fac
   sim->scaled = true;
 }
 
-static bool is_worth_following(const struct simulation *sim, const struct moment *start,
-                               unsigned done, unsigned bound) {
+static bool has_decided_exit(const struct loop *loop, const struct block *block) {
+  return block->is_decided &&
+         uc_leaves(loop->member->loop, block->instructions[block->count - 1].ir);
+}
+
+/* Whether constants decided some exit test in the iteration just run. If none, no end is in sight.
+ */
+static bool may_end(const struct loop *loop) {
+  const struct block *block = loop->first;
+  while (block && !has_decided_exit(loop, block))
+    block = block->next;
+  return block || has_decided_exit(loop, loop->header);
+}
+
+static bool is_worth_following(const struct simulation *sim, const struct loop *loop,
+                               const struct moment *start, unsigned done) {
   if (done >= sim->max_iterations || sim->work > WORK_LIMIT)
     return false;
-  if (done != PROBE_ITERATIONS || !bound)
+  if (!loop->member->bound)
+    return may_end(loop) &&
+           (sim->graph.table_loads > start->table_loads || sim->made - start->made < sim->max_size);
+  if (done != PROBE_ITERATIONS)
     return true;
   unsigned promoted, pinned;
   uc_count_arrays(&sim->graph, &promoted, &pinned);
@@ -360,7 +381,7 @@ static void run_loop(struct simulation *sim, struct loop *loop) {
   do {
     run_iteration(sim, loop);
     goes_on = ++done != member->bound && loop->header->reached;
-  } while (goes_on && !sim->endless && is_worth_following(sim, &start, done, member->bound));
+  } while (goes_on && !sim->endless && is_worth_following(sim, loop, &start, done));
 
   if (goes_on) {
     sim->endless |= !member->bound;
@@ -393,10 +414,11 @@ static uint64_t most_copies(struct simulation *sim, struct uc_member *members) {
 }
 
 struct uc_estimate uc_simulate(struct uc_function *function, struct uc_member *members,
-                               unsigned max_iterations) {
+                               unsigned max_iterations, uint64_t max_size) {
   struct simulation sim = {
       .graph = {.function = function, .nest = members->loop, .pool = uc_pool_new()},
-      .max_iterations = max_iterations};
+      .max_iterations = max_iterations,
+      .max_size = max_size};
   struct loop *nest = prepare(&sim, members);
   for (struct instruction *phi = nest->header->instructions; phi->opcode == LLVMPHI; phi++)
     for (unsigned i = 0; i < phi->operand_count; i++)

@@ -32,9 +32,10 @@ struct uc_estimate {
 };
 
 /* `members` lists every loop of the nest, the outermost first. Each loop is followed for at most
- * `max_iterations` iterations at a time. */
+ * `max_iterations` iterations at a time. One that has no bound and reads no table is given up past
+ * `max_size`. */
 struct uc_estimate uc_simulate(struct uc_function *function, struct uc_member *members,
-                               unsigned max_iterations);
+                               unsigned max_iterations, uint64_t max_size);
 
 static inline unsigned uc_savings_percent(const struct uc_estimate *estimate) {
   return estimate->before > estimate->after

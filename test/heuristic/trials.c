@@ -111,6 +111,17 @@ KERNEL void fills_a_table(int *table) {
     table[i] = i * i * i % 251 + dense[i / 2];
 }
 
+// Rolled, each row's vector loads straddle the stores of the row before, and wait for them.
+KERNEL void pending_stores(long *restrict y, const int *x) {
+  long wide[19] = {0};
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (10 iterations)
+  for (int i = 0; i < 10; i++)
+    for (int j = 0; j < 10; j++)
+      wide[i + j] += (long)(x[i] >> 8) * (x[10 + j] >> 8) * (i & j & 1 ? 2 : 1);
+  for (int i = 0; i < 9; i++)
+    y[i] = wide[i] + 19 * wide[i + 10];
+}
+
 int main(void) {
   static float x[400], y[300];
   fill_input();
@@ -130,6 +141,7 @@ int main(void) {
     may_overlap(out + 1, out);
     may_overlap(out + 100, in);
     fills_a_table(out + 1000);
+    pending_stores((long *)(out + 500), in + n);
     show("rest", set_up_loop(in, n));
   }
 }
