@@ -2,5 +2,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c llvm/*.cpp)
 add_library(uclang-llvm SHARED ${sources})
 target_link_libraries(uclang-llvm PRIVATE uclang-policy-lib uclang::llvm m)
-target_link_options(uclang-llvm PRIVATE LINKER:-z,defs LINKER:-Bsymbolic)
+# Only functions are bound here: LLVM tells types apart by the addresses of variables in its headers.
+target_link_options(uclang-llvm PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions)
 set_target_properties(uclang-llvm PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)

@@ -86,13 +86,8 @@ void warnOfUnknown(Sema &sema, const Attribute &attribute) {
 #include <clang/Basic/DiagnosticSema.h>
 #endif
 
-// any_cast compares the addresses of these, so a plugin must not have its own.
-namespace llvm {
-class Loop;
-extern template struct Any::TypeId<const Module *>;
-extern template struct Any::TypeId<const Function *>;
-extern template struct Any::TypeId<const Loop *>;
-} // namespace llvm
+// any_cast compares the address of a member, of which hidden visibility would make a second copy.
+extern template struct llvm::Any::TypeId<const llvm::Module *>;
 
 namespace uclang::compat {
 

@@ -1,4 +1,6 @@
 // The tap loop stays rolled, and the tile in registers.
+// LLVM 19 unrolls it only after the vectorizer, too late for a trial of the rolled loop.
+// UNSUPPORTED: llvm-19
 // RUN: uclang -O3 %x86 -S %s -o - | FileCheck %s --implicit-check-not=Spill
 // RUN: uclang -O3 %x86 -c %s -o %t.o && %sizes %t.o conv_tile=150
 // CHECK: conv_tile:
