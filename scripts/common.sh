@@ -1,8 +1,14 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: where things are, installing packages, and building uclang.
-# BUILD_DIR names the build directory and JOBS limits parallel work.
+# LLVM_MAJOR chooses the LLVM, BUILD_DIR names the build directory and JOBS limits parallel work.
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
-build=$(realpath -m "${BUILD_DIR:-$root/build}")
+llvm=${LLVM_MAJOR:-22}
+case $llvm in
+22) build=$root/build ;;
+19) build=$root/build-19 ;;
+*) echo "error: LLVM_MAJOR is '$llvm', but must be 22 or 19" >&2 && exit 2 ;;
+esac
+build=$(realpath -m "${BUILD_DIR:-$build}")
 jobs=${JOBS:-$(nproc)}
 
 # apt_install PACKAGE...: installs those that are missing, through sudo unless run by root.
@@ -25,13 +31,14 @@ apt_install() {
 install_groups() {
   local group packages wanted=()
   while read -r group packages; do
-    [[ " $* " != *" $group "* ]] || read -ra wanted <<<"${wanted[*]} $packages"
+    [[ " $* " != *" $group "* ]] || read -ra wanted <<<"${wanted[*]} ${packages//@/$llvm}"
   done <"$root/scripts/packages.txt"
   apt_install "${wanted[@]}"
 }
 
 # build_uclang [CMAKE_OPTION...]: an existing build directory keeps its generator and compilers.
 build_uclang() {
-  CMAKE_GENERATOR=Ninja CC=clang-22 CXX=clang++-22 cmake -S "$root" -B "$build" --log-level=WARNING "$@"
+  CMAKE_GENERATOR=Ninja CC=clang-$llvm CXX=clang++-$llvm cmake -S "$root" -B "$build" \
+    --log-level=WARNING -DUCLANG_LLVM_MAJOR="$llvm" "$@"
   cmake --build "$build" -j "$jobs"
 }
