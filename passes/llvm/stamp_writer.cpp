@@ -35,12 +35,20 @@ void readHint(const Metadata *property, uc_hints &hints) {
   }
 }
 
+// clang 19 wraps the hints of a follow-up in a loop ID of their own.
+Properties unwrapped(Properties list) {
+  for (Metadata *property : Properties(list))
+    if (const auto *id = dyn_cast_or_null<MDTuple>(property); id && id->isDistinct())
+      list.append(propertiesOf(id));
+  return list;
+}
+
 uc_hints hintsOf(Properties properties, const Place &place, bool offByDefault) {
   uc_hints hints{};
   hints.file = place.file.c_str();
   hints.line = place.line;
   editProperties(properties, [&](const Properties &list) {
-    for (const Metadata *property : list)
+    for (const Metadata *property : unwrapped(list))
       readHint(property, hints);
   });
   if (offByDefault && hints.unroll == UC_HINT_OFF)
@@ -60,9 +68,10 @@ void dropHints(Properties &list, const uc_resolution &resolution) {
     if (!isDropped(propertyName(property), resolution))
       kept.push_back(property);
     else if (isFollowup(property)) // An unroll hint may wait there for the vectorizer.
-      copy_if(propertiesOf(cast<MDNode>(property)), std::back_inserter(kept), [&](Metadata *inner) {
-        return propertyName(inner).starts_with(unrollPrefix) && !is_contained(list, inner);
-      });
+      copy_if(unwrapped(propertiesOf(cast<MDNode>(property))), std::back_inserter(kept),
+              [&](Metadata *inner) {
+                return propertyName(inner).starts_with(unrollPrefix) && !is_contained(list, inner);
+              });
   }
   list = kept;
 }
