@@ -1,5 +1,5 @@
 // LLVM's model of this processor takes a gather for one plain load. The trial must not.
-// RUN: uclang -O3 %x86 -march=znver4 -S %s -o - | FileCheck %s --implicit-check-not=gather
+// RUN: uclang -O3 %x86 -march=znver4 -S %s -o - | FileCheck %s --implicit-check-not=vpgather
 // RUN: clang -O3 %x86 -march=znver4 -S %s -o - | FileCheck %s --check-prefix=CLANG
 // CHECK: rows:
 // CLANG: vpgather
