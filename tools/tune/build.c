@@ -20,8 +20,9 @@
 #define REBUILD_ADVICE                                                                             \
   "--build must compile the sources with uclang each time, as 'make -B CC=uclang' does"
 
-/* A trial's build has hung after this many times the baseline's, plus these seconds. */
-enum { PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 20 };
+/* A trial's build has hung after this many times the baseline's, plus this share of the budget. */
+enum { PATIENCE_FACTOR = 5 };
+static const double patience_share = 0.08;
 
 /* Returns the time of the file, by the clock that stamps the products. */
 static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_recipe *recipe) {
@@ -133,8 +134,8 @@ struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_recipe *reci
                             const char **failure) {
   write_trial(tuner, recipe);
   memset(tuner->in_tree, 0, tuner->products.count * sizeof *tuner->in_tree);
-  struct uc_ending ending =
-      run_trial_build(tuner, PATIENCE_FACTOR * tuner->build_seconds + PATIENCE_SECONDS);
+  struct uc_ending ending = run_trial_build(tuner, PATIENCE_FACTOR * tuner->build_seconds +
+                                                       patience_share * tuner->options.budget);
   *failure = NULL;
   if (ending.end == UC_CUT_SHORT)
     return NULL;

@@ -7,9 +7,10 @@
 
 enum {
   TILED_LEVELS = 3,
-  MOST_COPIES = 4096,    /* From a complete unroll: the default of max_copies. */
-  MANY_COPIES = 256,     /* More seldom pay, unless tables fold. */
-  LOOSE_MAX_SIZE = 20000 /* Five times the default. */
+  MOST_COPIES = 4096,     /* From a complete unroll: the default of max_copies. */
+  MANY_COPIES = 256,      /* More seldom pay, unless tables fold. */
+  LARGEST_UNROLL = 40000, /* In cost units. More takes many seconds to compile. */
+  LOOSE_MAX_SIZE = 20000  /* Five times the default. */
 };
 
 /* A loop with less of the time than this is left alone. */
@@ -158,7 +159,8 @@ static uint64_t copies_within(const struct lister *lister, size_t loop) {
 static void offer_complete_unroll(struct lister *lister, size_t loop) {
   const struct uc_verdict *verdict = verdict_of(lister, loop);
   uint64_t copies = copies_within(lister, loop);
-  if (!copies || verdict->outcome == UC_OUTCOME_COMPLETE)
+  if (!copies || verdict->outcome == UC_OUTCOME_COMPLETE ||
+      (!verdict->table_loads && verdict->size * verdict->trips > LARGEST_UNROLL))
     return;
   double odds = verdict->table_loads                                          ? 0.95
                 : !verdict->trips && !verdict->max_trips && !is_gone(verdict) ? 0.4
@@ -201,12 +203,12 @@ static void offer_polly(struct lister *lister, size_t loop) {
   static const uint64_t tile_sizes[] = {64, 16};
   bool is_outermost = lister->tuner->loops.at[loop].nest == loop, suits = is_hinted(lister, loop);
   if (!lister->tuner->loops.at[loop].asks_for[UC_POLLY])
-    offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.3 : 0.15);
+    offer(lister, loop, UC_POLLY, true, suits ? 1.3 : is_outermost ? 0.14 : 0.08);
   for (size_t i = 0; (suits || is_outermost) && i < sizeof tile_sizes / sizeof *tile_sizes; i++) {
     uint64_t sizes = 0;
     for (unsigned level = 0; level < TILED_LEVELS; level++)
       uc_set_number(UC_TILE, &sizes, level, tile_sizes[i]);
-    offer(lister, loop, UC_TILE, sizes, suits ? 0.7 : 0.15);
+    offer(lister, loop, UC_TILE, sizes, suits ? 0.7 : 0.05);
   }
 }
 
@@ -222,7 +224,7 @@ static void offer_nest_keys(struct lister *lister, size_t loop) {
   /* These two work on a loop and the only one inside it. */
   if (loop + 1 == end_of(lister, loop) || end_of(lister, loop + 1) != end_of(lister, loop))
     return;
-  double odds = is_hinted(lister, lister->tuner->loops.at[loop].nest) ? 0.85 : 0.25;
+  double odds = is_hinted(lister, lister->tuner->loops.at[loop].nest) ? 0.85 : 0.14;
   /* A recipe that has gained has seldom left the loops in a poor order. */
   offer(lister, loop, UC_INTERCHANGE, true,
         is_innermost(lister, loop + 1) && !lister->from_best ? odds : odds / 3);

@@ -16,8 +16,10 @@
 #define ERRORS "run.err"
 #define CHECK_LOG "check.log"
 
-/* A run has hung after this many times the baseline's, plus these seconds. */
+/* A run has hung after this many times the baseline's, plus these seconds or, if it is more, this
+ * share of the budget. */
 enum { PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 2 };
+static const double patience_share = 0.015;
 
 /* From here up, a status is the shell's word for a command that did not start or was killed. */
 enum { SHELL_FAILURE = 126 };
@@ -30,6 +32,11 @@ struct run {
   double reported_whole, reported_parts;
   struct uc_text fault;
 };
+
+static double patience_for(const struct run *run, double usual) {
+  double slack = fmax(PATIENCE_SECONDS, patience_share * run->tuner->options.budget);
+  return run->variant == run->tuner->baseline ? INFINITY : PATIENCE_FACTOR * usual + slack;
+}
 
 static void take_sample(void *context, const char *file, uint64_t offset) {
   struct run *run = context;
@@ -149,12 +156,11 @@ static void judge_result(struct run *run, struct uc_ending ending) {
 static bool check(struct run *run) {
   struct uc_tuner *tuner = run->tuner;
   bool is_baseline = run->variant == tuner->baseline;
-  double patience = PATIENCE_FACTOR * tuner->check_seconds + PATIENCE_SECONDS;
   struct uc_ending ending =
       uc_execute(&(struct uc_command){.line = tuner->options.check,
                                       .input = uc_scratch_path(tuner, OUTPUT),
                                       .output = uc_scratch_path(tuner, CHECK_LOG),
-                                      .patience = is_baseline ? INFINITY : patience,
+                                      .patience = patience_for(run, tuner->check_seconds),
                                       .deadline = tuner->deadline});
   if (is_baseline)
     tuner->check_seconds = ending.seconds;
@@ -169,16 +175,15 @@ static bool check(struct run *run) {
 
 static struct uc_ending execute(struct run *run) {
   struct uc_tuner *tuner = run->tuner;
-  double patience = PATIENCE_FACTOR * tuner->run_seconds + PATIENCE_SECONDS;
-  struct uc_ending ending = uc_execute(
-      &(struct uc_command){.line = tuner->options.run,
-                           .output = uc_scratch_path(tuner, OUTPUT),
-                           .errors = uc_scratch_path(tuner, ERRORS),
-                           .patience = run->variant == tuner->baseline ? INFINITY : patience,
-                           .deadline = tuner->deadline,
-                           .period = tuner->period,
-                           .take_sample = take_sample,
-                           .context = run});
+  struct uc_ending ending =
+      uc_execute(&(struct uc_command){.line = tuner->options.run,
+                                      .output = uc_scratch_path(tuner, OUTPUT),
+                                      .errors = uc_scratch_path(tuner, ERRORS),
+                                      .patience = patience_for(run, tuner->run_seconds),
+                                      .deadline = tuner->deadline,
+                                      .period = tuner->period,
+                                      .take_sample = take_sample,
+                                      .context = run});
   if (ending.sampling_error && tuner->has_result)
     uc_fatal("sampling has stopped working: %s", strerror(ending.sampling_error));
   if (ending.sampling_error) {

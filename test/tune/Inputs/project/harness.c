@@ -3,6 +3,7 @@
  *
  *   alpha4=0.5      unrolled by 4, alpha takes 0.5 and not 1
  *   beta8=crash     or hang, wrong, status, block (the first time), or unbuildable
+ *   beta8=fickle    0.5 in the first eight runs, then 0.4 and 1.8 by turns
  *   alpha4+beta2=9  together they add 9 to the whole
  *   noise=0.1       times vary by this share, and one run in ten takes up to twice as long
  *   whole           report one time, not one for each kernel
@@ -62,7 +63,8 @@ int main(int argc, char **argv) {
     return 0;
   FILE *runs = fopen("runs", "a");
   fputc('.', runs);
-  srand48(ftell(runs) * 2654435761L);
+  long run = ftell(runs);
+  srand48(run * 2654435761L);
   fclose(runs);
   sprintf(pair, "%.*s+%s", (int)strlen(keys[0]) - 1, keys[0], keys[1]);
   double whole = atof(lookup(pair));
@@ -82,6 +84,8 @@ int main(int argc, char **argv) {
       pause();
     status |= is(action, "status");
     result += is(action, "wrong");
+    if (is(action, "fickle"))
+      action = run <= 8 ? "0.5" : (run - 1) / 2 % 2 ? "0.4" : "1.8";
     int is_faulty = is(action, "status") || is(action, "wrong") || is(action, "unbuildable");
     double time = disturbed(is_faulty ? 0.01 : atof(action) ? atof(action) : 1);
     whole += time;
