@@ -39,6 +39,8 @@
 #define UC_HINT_FACTOR UC_HINT "factor"
 /* In a trial, the trip count to assume where it is not a constant. */
 #define UC_HINT_ASSUMED_TRIPS UC_HINT "assumed_trips"
+/* The user has forbidden unrolling, which -O1 writes on every loop in the same way. */
+#define UC_HINT_NOUNROLL UC_HINT "nounroll"
 #define UC_HINT_COLD UC_HINT "cold"
 /* Copies of one source body that an iteration holds, and copies that exist of the loop itself. */
 #define UC_HINT_INNER_COPIES UC_HINT "inner_copies"

@@ -14,6 +14,7 @@ void uc_explain_off(struct uc_visit *visit) {
   const struct uc_settings *settings = &visit->site.settings;
   struct uc_decision *decision = &visit->decision;
   uint64_t copies = uc_hint(visit->loop, UC_HINT_DECLINED, 0);
+  bool is_by_pragma = uc_hint(visit->loop, UC_HINT_NOUNROLL, 0);
   decision->author = UC_BY_POLICY;
   if (copies) {
     uc_blame(decision, UC_MAX_COPIES, copies < UINT32_MAX ? "copy count" : "copy count of over",
@@ -23,10 +24,11 @@ void uc_explain_off(struct uc_visit *visit) {
     forbidden_by(decision, UC_UNROLL);
   } else if (uc_value(settings, UC_COUNT, 0) == 1) {
     forbidden_by(decision, UC_COUNT);
-  } else if (visit->function->session->forced_only && !uc_enables_unrolling(settings)) {
+  } else if (!is_by_pragma && visit->function->session->forced_only &&
+             !uc_enables_unrolling(settings)) {
     decision->author = UC_BY_LLVM;
     decision->reason = UC_WHY_LEVEL;
-  } else if (decision->peeled) {
+  } else if (!is_by_pragma && decision->peeled) {
     /* LLVM is done with a loop once it has peeled the iterations that a profile shows. */
     decision->author = UC_BY_LLVM;
     decision->reason = UC_WHY_FLAT;

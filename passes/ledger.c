@@ -38,6 +38,7 @@ struct entry {
 struct uc_ledger {
   struct uc_pool *pool;
   struct entry *entries, **last;
+  bool is_of_ir;
 };
 
 struct uc_ledger *uc_ledger_new(void) {
@@ -63,6 +64,8 @@ static bool is_same_text(const char *one, const char *other) {
 /* Loops from one macro share a line and column, and differ in position. A loop that has lost its
  * stamp has only its debug location, whose path may be spelled otherwise. */
 static bool is_same_loop(const struct uc_site *known, const struct uc_site *site) {
+  if (!site->line && (!site->id || !known->id))
+    return site->id == known->id && is_same_text(known->function, site->function);
   if (!site->id || !known->id)
     return is_same_text(basename(text_or_empty(known->file)), basename(text_or_empty(site->file)));
   return is_same_text(known->file, site->file) && is_same_text(known->position, site->position);
@@ -82,6 +85,8 @@ static struct entry *entry_for(struct uc_ledger *ledger, const struct uc_site *s
   return *link;
 }
 
+void uc_ledger_expect_ir(struct uc_ledger *ledger) { ledger->is_of_ir = true; }
+
 void uc_ledger_expect(struct uc_ledger *ledger, const struct uc_site *site) {
   entry_for(ledger, site);
 }
@@ -100,8 +105,8 @@ static const char *symbol_of(struct uc_function *function) {
 static void add_fate(struct uc_function *function, const struct uc_site *site,
                      const struct uc_decision *decision, bool is_default) {
   struct uc_session *session = function->session;
-  if (session->in_trial ||
-      !(decision->is_unmet || (session->explaining && (site->line || site->id))))
+  bool can_be_named = site->line || site->id || session->ledger->is_of_ir;
+  if (session->in_trial || !(decision->is_unmet || (session->explaining && can_be_named)))
     return;
   struct uc_ledger *ledger = session->ledger;
   const char *symbol = symbol_of(function);
@@ -238,8 +243,12 @@ static void write_fate(FILE *out, const struct fate *fate, unsigned total) {
 
 /* A loop of a .ll or .bc input may have no line to be known by. */
 static void write_subject(FILE *out, const struct uc_site *site) {
-  if (!site->line && site->position)
-    fprintf(out, "loop %s of '%s': ", site->position, text_or_empty(site->function));
+  if (site->line || !site->function)
+    return;
+  if (site->position)
+    fprintf(out, "loop %s of '%s': ", site->position, site->function);
+  else
+    fprintf(out, "loops in '%s': ", site->function);
 }
 
 static void give_verdict(LLVMContextRef context, const struct entry *entry, unsigned total) {

@@ -17,6 +17,9 @@ void uc_ledger_free(struct uc_ledger *ledger);
 /* Announces a source loop, which gets a verdict even if no decision is ever made on it. */
 void uc_ledger_expect(struct uc_ledger *ledger, const struct uc_site *site);
 
+/* Announces IR for input, where loops without metadata or a line share their function's verdict. */
+void uc_ledger_expect_ir(struct uc_ledger *ledger);
+
 /* Records the fate of one copy of a loop. */
 void uc_record(struct uc_function *function, const struct uc_site *site,
                const struct uc_decision *decision);

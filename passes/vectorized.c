@@ -33,7 +33,9 @@ static void expect_no_loop(struct uc_function *function, struct uc_loop *loop,
         .action = UC_VECTORIZED, .trips = trips.max, .is_bound = !trips.exact, .is_straight = true};
     uc_describe_vectorizing(&vector, &decision);
   }
-  uc_record_default(function, site, &decision);
+  /* A loop without a stamp may yet turn up under another line. */
+  if (site->id || decision.action != UC_REMOVED)
+    uc_record_default(function, site, &decision);
 }
 
 /* A hint sets the interleave count and cannot bound it, so a cap that it might pass forbids it. */

@@ -243,7 +243,8 @@ static void write_action(FILE *out, const struct uc_decision *decision) {
     write_vectorizing(out, decision);
     break;
   case UC_REMOVED:
-    fputs("removed before unrolling: it is unused, runs once at most, or became a formula or a "
+    fputs("removed before unrolling: it is unused, runs once at most, was merged with another "
+          "loop, or became a formula or a "
           "library call",
           out);
     break;

@@ -118,9 +118,8 @@ uc_site uc_site_of(uc_loop *handle) {
   uc_site site = siteOf(loop);
   if (site.id)
     return site;
-  // Metadata strings are stored with a terminator.
-  if (DILocation *start = loop.getStartLoc().get(); start && !start->getFilename().empty()) {
-    site.file = start->getFilename().data();
+  if (const DILocation *start = locationOf(loop); start && !start->getFilename().empty()) {
+    site.file = pathOf(*start);
     site.line = start->getLine();
     site.column = start->getColumn();
   }

@@ -22,6 +22,8 @@ struct StartPass : PassInfoMixin<StartPass> {
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     session.explaining = remarksAreRead(module.getContext());
     bool changed = stampFromPolicy(module, session.explaining);
+    if (changed)
+      uc_ledger_expect_ir(session.ledger);
     for (const uc_site &site : sitesOf(module)) {
       session.nests_wait |= uc_has_nest_request(&site.settings);
       if (session.explaining)

@@ -7,6 +7,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
 
 using namespace llvm;
 
@@ -241,6 +242,26 @@ uc_site siteOf(const Loop &loop) {
   if (!site)
     site = functionSite(function);
   return site ? decodeSite(*site) : uc_site{};
+}
+
+// Without a location in the ID, LLVM would name the code before the loop.
+const DILocation *locationOf(const Loop &loop) {
+  const MDNode *id = loop.getLoopID();
+  const BasicBlock *latch = loop.getLoopLatch();
+  const DILocation *end = latch ? latch->getTerminator()->getDebugLoc().get() : nullptr;
+  const bool isStated = id && isa_and_nonnull<DILocation>(operandAt(*id, 1));
+  return !isStated && end && end->getLine() ? end : loop.getStartLoc().get();
+}
+
+// clang cuts an absolute path where it parts from the working directory.
+const char *pathOf(const DILocation &location) {
+  SmallString<256> path = location.getFilename();
+  const DICompileUnit *unit = location.getScope()->getSubprogram()->getUnit();
+  if (unit && unit->getDirectory() != location.getDirectory() && sys::path::is_relative(path)) {
+    path = location.getDirectory();
+    sys::path::append(path, location.getFilename());
+  }
+  return MDString::get(location.getContext(), path)->getString().begin();
 }
 
 std::vector<uc_site> sitesOf(const Module &module) {

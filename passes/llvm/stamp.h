@@ -7,6 +7,7 @@
 #include <vector>
 
 namespace llvm {
+class DILocation;
 class Function;
 class Loop;
 class Module;
@@ -17,6 +18,10 @@ namespace uclang {
 
 // The loop's own site, else that of the function it now stands in, else an all-zero one.
 uc_site siteOf(const llvm::Loop &loop);
+
+// Where debug information places the loop, or null; and the path of that place's file.
+const llvm::DILocation *locationOf(const llvm::Loop &loop);
+const char *pathOf(const llvm::DILocation &location);
 
 // One site for each source loop that the module had when it was stamped, in source order.
 std::vector<uc_site> sitesOf(const llvm::Module &module);

@@ -32,7 +32,7 @@ void collectLoops(std::vector<Loop *> siblings, const std::string &prefix, const
     Latches latches;
     for (BasicBlock *block : blocks)
       latches.push_back(block->getTerminator());
-    found.push_back({latches, position, loop->getStartLoc().get()});
+    found.push_back({latches, position, locationOf(*loop)});
     collectLoops(loop->getSubLoops(), position + ".", order, found);
   }
 }
@@ -103,7 +103,7 @@ void stampModule(Module &module, uc_policy &policy) {
       const uc_sources sources = sourcesAt(place);
       // Rules name the input, whether or not it has debug information. Remarks name the source.
       if (loop.start)
-        place.file = loop.start->getFilename();
+        place.file = pathOf(*loop.start);
       writer.stampLoop(loop.latches, place, sources, false);
     }
   writer.finish();

@@ -3,9 +3,7 @@
 #include "passes/llvm/stamp.h"
 #include "passes/llvm/stamp_format.h"
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/ValueHandle.h>
@@ -36,15 +34,27 @@ MDNode *idOn(const BasicBlock &block) {
   return block.getTerminator()->getMetadata(LLVMContext::MD_loop);
 }
 
+// Each from a latch to its header.
+using Edges = SmallVector<std::pair<const BasicBlock *, const BasicBlock *>>;
+
+Edges edgesBackIn(const Function &function) {
+  Edges edges;
+  FindFunctionBackedges(function, edges);
+  return edges;
+}
+
+// A branch may close an outer loop as well as its own.
+bool ownsID(const Edges::value_type &edge, const Edges &edges) {
+  return idOn(*edge.first) &&
+         (edge.first == edge.second || count(make_first_range(edges), edge.first) == 1);
+}
+
 std::vector<NotedLoop> loopsOf(const Function &function) {
   std::vector<NotedLoop> loops;
-  if (none_of(function, idOn))
-    return loops;
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
-  FindFunctionBackedges(function, edges);
-  for (const auto &[latch, header] : edges)
-    if (MDNode *id = idOn(*latch))
-      loops.push_back({const_cast<BasicBlock *>(header), id});
+  const Edges edges = any_of(function, idOn) ? edgesBackIn(function) : Edges();
+  for (const auto &edge : edges)
+    if (ownsID(edge, edges))
+      loops.push_back({const_cast<BasicBlock *>(edge.second), idOn(*edge.first)});
   return loops;
 }
 
@@ -66,31 +76,29 @@ MDNode *replacementFor(MDNode *id, const Function &function) {
   if (!site)
     return nullptr;
   Properties locations = propertiesOf(id);
-  erase_if(locations, [](Metadata *each) { return !isa_and_nonnull<DILocation>(each); });
-  if (locations.size() == id->getNumOperands() - 1 || !fallsBackRightly(function, *site))
+  if (onlyLocations(locations) || !fallsBackRightly(function, *site))
     return id;
+  erase_if(locations, [](Metadata *each) { return !isa_and_nonnull<DILocation>(each); });
   return addSiteLocation(locations, idIn(*site)) ? makeLoopID(id->getContext(), locations)
                                                  : nullptr;
 }
 
-void restore(Function &function, std::vector<NotedLoop> &noted) {
-  SmallPtrSet<const MDNode *, 16> kept;
-  for (const BasicBlock &block : function)
-    kept.insert(idOn(block));
-  erase_if(noted, [&](const NotedLoop &loop) { return !loop.header || kept.contains(loop.id); });
-  if (noted.empty())
-    return;
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  for (const NotedLoop &lost : noted) {
-    const auto *header = dyn_cast<BasicBlock>(lost.header);
-    const Loop *loop = header && loops.isLoopHeader(header) ? loops.getLoopFor(header) : nullptr;
-    SmallVector<BasicBlock *> latches;
-    if (loop)
-      loop->getLoopLatches(latches);
-    if (loop && none_of(make_pointee_range(latches), idOn))
-      if (MDNode *id = replacementFor(lost.id, function))
-        loop->setLoopID(id);
+// Every latch needs the ID, since LLVM may later make a loop of each.
+void restore(Function &function, const std::vector<NotedLoop> &noted) {
+  const Edges edges = edgesBackIn(function);
+  for (const auto &bare : edges) {
+    const BasicBlock *latch = bare.first, *header = bare.second;
+    if (idOn(*latch))
+      continue;
+    const auto lost = find_if(noted, [&](const NotedLoop &loop) { return loop.header == header; });
+    if (lost == noted.end())
+      continue;
+    const auto *other = find_if(
+        edges, [&](const auto &edge) { return edge.second == header && ownsID(edge, edges); });
+    MDNode *id = replacementFor(other == edges.end() ? lost->id : idOn(*other->first), function);
+    // Of latches that disagree, LLVM would believe any.
+    if (other == edges.end() || id == idOn(*other->first))
+      const_cast<BasicBlock *>(latch)->getTerminator()->setMetadata(LLVMContext::MD_loop, id);
   }
 }
 

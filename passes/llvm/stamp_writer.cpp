@@ -1,6 +1,7 @@
 // Writes each loop's site into its ID, and makes LLVM's own properties there agree with it, since
 // only those reach a linker.
 #include "passes/llvm/stamp_writer.h"
+#include "passes/hints.h"
 #include "passes/llvm/stamp_format.h"
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstrTypes.h>
@@ -183,6 +184,10 @@ bool StampWriter::rewriteID(const Latches &latches, const uc_hints &hints,
   Properties properties = propertiesAt(latches);
   editProperties(properties, [&](Properties &list) { dropHints(list, resolution); });
   editProperties(properties, [&](Properties &list) { addHints(context, list, resolution); });
+  if (hints.unroll == UC_HINT_OFF && !resolution.drop_unroll_hints)
+    editProperties(properties, [&](Properties &list) {
+      list.push_back(MDNode::get(context, MDString::get(context, UC_HINT_NOUNROLL)));
+    });
   const bool takesStamp = !onlyLocations(properties) || hints.unroll != UC_HINT_NONE ||
                           !fallsBackRightly(*latches.front()->getFunction(), resolution.settings);
   if (takesStamp)

@@ -54,7 +54,15 @@ def build():
     run("clang", flags[0], "-O1", "-c", inputs / "main.c")
     run("clang", *common, "rows.c", "-o", "theirs")
     if "--bitcode" in sys.argv:
-        run("clang", *flags, common[-1], "-c", "-emit-llvm", "-Xclang=-disable-llvm-passes", "rows.c")
+        run(
+            "clang",
+            *flags,
+            common[-1],
+            "-c",
+            "-emit-llvm",
+            "-Xclang=-disable-llvm-passes",
+            "rows.c",
+        )
     given = "rows.bc" if "--bitcode" in sys.argv else "rows.c"
     run("uclang", *flags, *common, "-Wno-pass-failed", given, "-o", "ours")
 

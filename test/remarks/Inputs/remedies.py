@@ -9,11 +9,13 @@ quick, and those that seem to fail are then tried alone.
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 scratch, defaults, command = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
 VERDICT = re.compile(r"^(.*):(\d+):(\d+): remark: (.*) \[-Rpass", re.MULTILINE)
 REMEDY = re.compile(r"; (\w+ = \S+)( with override_pragmas = true)? would (?:allow|force) it")
+OUTCOME = re.compile(r"(?<!not )unrolled (?:completely|by \d+)|peeled|vectorized")
 
 
 def verdicts(rules):
@@ -30,23 +32,26 @@ def rule_for(place, text):
     return f"{{ line = {place[1]}; {setting}; {'override_pragmas = true;' if override else ''} }}"
 
 
-def is_transformed(text):
-    return re.match(r"unrolled|vectorized|interleaved", text)
+def has_worked(before, after):
+    if before.startswith("not unrolled"):
+        return re.match(r"unrolled|vectorized|interleaved", after)
+    if "copies, " in before:
+        return Counter(OUTCOME.findall(after)) != Counter(OUTCOME.findall(before))
+    if "not unrolled completely" in before:
+        return re.search(r"(?<!not )unrolled completely", after)
+    return OUTCOME.findall(after) != OUTCOME.findall(before)
 
 
 scratch.mkdir(parents=True, exist_ok=True)
 before = verdicts([])
-kept = {place: text for place, text in before.items() if text.startswith("not unrolled")}
-rules = {place: rule_for(place, text) for place, text in kept.items() if REMEDY.search(text)}
+rules = {place: rule_for(place, text) for place, text in before.items() if REMEDY.search(text)}
 together = verdicts(rules.values())
 failed = 0
 for place, rule in rules.items():
-    if not is_transformed(together[place]):
+    if not has_worked(before[place], together[place]):
         after = verdicts([rule])[place]
-        if not is_transformed(after):
+        if not has_worked(before[place], after):
             failed += 1
             print(f"{':'.join(place)}: {before[place]}\n  then: {after}")
-for place in kept.keys() - rules.keys():
-    print(f"{':'.join(place)}: no remedy: {kept[place]}")
 print(f"{len(rules) - failed} of {len(rules)} remedies work")
 sys.exit(failed > 0 or not rules)

@@ -28,7 +28,7 @@ def show_properties(names):
     for name, *values in filter(None, map(fields, names)):
         if "followup" in name:
             values = [show_properties(values)]
-        if name not in ("uclang.site", "llvm.loop.mustprogress"):
+        if name not in ("uclang.site", "uclang.hint.nounroll", "llvm.loop.mustprogress"):
             shown.append("=".join([name.removeprefix("llvm.loop."), *values]))
     return "{" + " ".join(shown) + "}"
 
