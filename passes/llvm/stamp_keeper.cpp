@@ -79,8 +79,9 @@ MDNode *replacementFor(MDNode *id, const Function &function) {
   if (onlyLocations(locations) || !fallsBackRightly(function, *site))
     return id;
   erase_if(locations, [](Metadata *each) { return !isa_and_nonnull<DILocation>(each); });
-  return addSiteLocation(locations, idIn(*site)) ? makeLoopID(id->getContext(), locations)
-                                                 : nullptr;
+  const bool leadsToSite =
+      locations.size() == siteLocationIndex || addSiteLocation(locations, idIn(*site));
+  return leadsToSite ? makeLoopID(id->getContext(), locations) : nullptr;
 }
 
 // Every latch needs the ID, since LLVM may later make a loop of each.
