@@ -43,9 +43,12 @@ endfunction()
 
 add_driver(uclang ${UCLANG_LLVM_BINDIR})
 # Compiler caches tell an upgrade by the driver's time stamp.
-add_dependencies(uclang uclang-clang)
-set_property(TARGET uclang PROPERTY LINK_DEPENDS $<TARGET_FILE:uclang-clang>
-             $<TARGET_FILE:uclang-llvm>)
+foreach(plugin uclang-clang uclang-llvm uclang-polly)
+  if(TARGET ${plugin})
+    add_dependencies(uclang ${plugin})
+    set_property(TARGET uclang APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:${plugin}>)
+  endif()
+endforeach()
 configure_file(ccache-marker.txt ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ccache-marker.txt COPYONLY)
 
 # As with clang, the name selects the language. CMake looks for the archiver that understands a

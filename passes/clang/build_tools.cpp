@@ -134,11 +134,17 @@ private:
     markFile("<" + getClangFullVersion() + ">");
     for (const std::string &plugin : llvm::concat<const std::string>(
              compiler.getFrontendOpts().Plugins, compiler.getCodeGenOpts().PassPlugins)) {
-      if (const auto contents = llvm::MemoryBuffer::getFile(plugin))
-        markFile("<plugin " + llvm::utohexstr(llvm::xxh3_64bits((*contents)->getBuffer())) + ">");
-      if (StringRef directory = plugin; directory.consume_back("uclang-clang.so"))
+      markPlugin(plugin);
+      if (StringRef directory = plugin; directory.consume_back("uclang-clang.so")) {
+        markPlugin(directory + "uclang-polly.so");
         markFile((directory + "ccache-marker.txt").str());
+      }
     }
+  }
+
+  void markPlugin(const Twine &file) {
+    if (const auto contents = llvm::MemoryBuffer::getFile(file))
+      markFile("<plugin " + llvm::utohexstr(llvm::xxh3_64bits((*contents)->getBuffer())) + ">");
   }
 
   void markFile(StringRef name) { mark(locationIn(compiler.getSourceManager(), name, 1)); }
