@@ -25,5 +25,7 @@ config.substitutions += [
 config.available_features.add(f"llvm-{config.llvm_major}")
 if config.sanitizer_options:
     config.available_features.add("sanitized")
-    config.environment["ASAN_OPTIONS"] = config.sanitizer_options
-    config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+    # scripts/test looks here, as a test that expects an error may take a finding for it.
+    log = f"log_path='{config.uclang_build}/sanitizer-finding'"
+    config.environment["ASAN_OPTIONS"] = f"{config.sanitizer_options}:{log}"
+    config.environment["UBSAN_OPTIONS"] = f"abort_on_error=1:print_stacktrace=1:{log}"

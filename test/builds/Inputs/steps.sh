@@ -37,4 +37,11 @@ follows_policy() {
     rm uclang.cfg && "${@:2}" && unrolled "$1" 1
 }
 
+# Whether uclang finds its module for loop nests.
+tiles() {
+  printf '%s\n' 'void f(int n, float a[n][n]) {' '#pragma uclang loop tile(8, 8)' \
+    'for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[j][i] *= 2; }' |
+    uclang -O2 -Rpass=uclang -x c -c - -o /dev/null 2>&1 | grep 'remark: .*tiled'
+}
+
 on_aarch64() { qemu-aarch64 -L /usr/aarch64-linux-gnu "$@"; }
