@@ -18,6 +18,8 @@ from measure import AARCH64_FLAG, ROOT, BenchError, run
 
 SOURCES = ROOT / "bench/nests"
 CLANG, PLAIN, BEST = "clang", "polly = true", "best policy"
+# Which multiply-adds are fused differs between compilers, and with what clang vectorizes.
+SAME_ROUNDING = "-ffp-contract=off"
 CANDIDATES = (
     "",
     "polly = true;",
@@ -48,11 +50,10 @@ def compilers(args: argparse.Namespace) -> dict[str, list[str]]:
     columns = {CLANG: [args.clang]}
     if args.search:
         return columns | {settings or "no key": under(settings) for settings in CANDIDATES}
-    gcc = [args.gcc, "-ffp-contract=off"]  # GCC would fuse other products than clang does.
     return columns | {
         "global Polly": [args.clang, "-mllvm", "-polly"],
-        "GCC": gcc,
-        "GCC, Graphite": [*gcc, "-floop-nest-optimize"],
+        "GCC": [args.gcc],
+        "GCC, Graphite": [args.gcc, "-floop-nest-optimize"],
         PLAIN: under("polly = true;"),
         BEST: [args.uclang, f"--unroll-policy={SOURCES / 'best.cfg'}"],
     }
@@ -63,7 +64,7 @@ def build(args: argparse.Namespace, command: list[str], name: str, program: Path
     target = [AARCH64_FLAG, "-static"] if AARCH64_FLAG in command else []
     nest = program.with_suffix(".o")
     harness = args.work / ("harness-aarch64.o" if target else "harness.o")
-    seconds = run([*command, "-c", SOURCES / f"{name}.c", "-o", nest]).seconds
+    seconds = run([*command, SAME_ROUNDING, "-c", SOURCES / f"{name}.c", "-o", nest]).seconds
     run([args.clang, *target, "-fuse-ld=lld", harness, nest, "-o", program])
     return seconds
 
@@ -139,7 +140,7 @@ def build_all(
             seconds[column] += build(args, [*command, *args.flags], name, row[column])
         if checks_aarch64:
             check_aarch64(args, name, columns)
-    print("Seconds to compile:", ", ".join(f"{key} {time:.1f}" for key, time in seconds.items()))
+    print("Seconds to compile:", ", ".join(f"{key} {time:.2f}" for key, time in seconds.items()))
 
 
 def main() -> bool:
@@ -159,7 +160,7 @@ def main() -> bool:
     if args.search:
         for name, row in times.items():
             print(f"{name}: {min(row, key=row.__getitem__)}")
-    method = [*measure.method(args, args.gcc), shlex.join(args.flags)]
+    method = [*measure.method(args, args.gcc), shlex.join([*args.flags, SAME_ROUNDING])]
     print("; ".join(method))
     if args.json:
         args.json.write_text(json.dumps({"method": method, "seconds": times}, indent=1) + "\n")
