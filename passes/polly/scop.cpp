@@ -4,6 +4,7 @@
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
 #include "passes/polly/alias_scopes.h"
+#include "passes/polly/locations.h"
 #include <llvm/Analysis/DominanceFrontier.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -154,6 +155,7 @@ struct uc_scop {
   std::optional<polly::DependenceAnalysis::Result> dependences;
   std::unique_ptr<polly::IslAstInfo> ast;
   DenseMap<Loop *, MDNode *> loopIDs;
+  DebugLoc location;
   bool hasEmitted = false;
 };
 
@@ -165,6 +167,7 @@ uc_scop *uc_scop_new(uc_nest *nest, bool byStore, uc_answer *obstacle) {
   auto scop = std::make_unique<uc_scop>(*nest, byStore);
   FunctionContext &in = scop->in;
   Candidate &candidate = scop->candidate;
+  scop->location = unwrap(nest->loops->loop).getStartLoc();
   nest->obstacle_line = candidate.line;
   *obstacle = candidate.obstacle.value_or(UC_NEST_UNMODELLED);
   if (candidate.obstacle)
@@ -260,6 +263,7 @@ bool uc_scop_emit(uc_scop *scop, bool *isChecked) {
   const auto *branch = cast<BranchInst>(fork->getTerminator());
   const auto *always = dyn_cast<ConstantInt>(branch->getCondition());
   declarePollyScopes(*branch->getSuccessor(0), scop->in.dominators());
+  locateGeneratedCode(*branch->getSuccessor(0), scop->in.dominators(), scop->location);
   *isChecked = !always;
   return !always || always->isOne();
 }
