@@ -159,10 +159,12 @@ static uint64_t copies_within(const struct lister *lister, size_t loop) {
 static void offer_complete_unroll(struct lister *lister, size_t loop) {
   const struct uc_verdict *verdict = verdict_of(lister, loop);
   uint64_t copies = copies_within(lister, loop);
-  if (!copies || verdict->outcome == UC_OUTCOME_COMPLETE ||
-      (!verdict->table_loads && verdict->size * verdict->trips > LARGEST_UNROLL))
+  if (!copies || (!verdict->table_loads && verdict->size * verdict->trips > LARGEST_UNROLL))
     return;
-  double odds = verdict->table_loads                                          ? 0.95
+  /* A loop that is unrolled already may be unrolled sooner when that is forced, and so fare
+   * differently in the passes between. */
+  double odds = verdict->outcome == UC_OUTCOME_COMPLETE                       ? 0.22
+                : verdict->table_loads                                        ? 0.95
                 : !verdict->trips && !verdict->max_trips && !is_gone(verdict) ? 0.4
                 : copies > MANY_COPIES                                        ? 0.3
                                                                               : 0.8;
