@@ -169,10 +169,14 @@ struct uc_strides uc_strides(struct uc_function *function, struct uc_loop *loop,
   UC_EACH_INSTRUCTION(each, loop) {
     LLVMValueRef address = uc_address_of(each.at);
     int64_t stride;
-    if (!address || LLVMIsAAllocaInst(uc_object_of(address)))
+    if (!address)
       continue;
-    if (!uc_stride(function, outer, address, &stride) ||
-        llabs(stride) > WIDEST_GROUP * bits_of(data_type(each.at)) / 8)
+    bool is_known = uc_stride(function, outer, address, &stride);
+    bool is_wide = is_known && llabs(stride) > WIDEST_GROUP * bits_of(data_type(each.at)) / 8;
+    /* A local array may yet become registers, unless the loop itself moves through it. */
+    if (LLVMIsAAllocaInst(uc_object_of(address)))
+      strides.scattered += is_wide;
+    else if (!is_known || is_wide)
       strides.scattered++;
     else
       strides.invariant += !stride && LLVMIsALoadInst(each.at);

@@ -151,6 +151,15 @@ static bool saves_enough(struct uc_function *function, struct uc_candidate *cand
   return false;
 }
 
+/* Next to what its calls take, nothing that unrolling saves would show. If loops stay as well and
+ * no table feeds them, it directs work rather than does it, and a trial could only guess. */
+static bool is_spent_in_calls(const struct uc_candidate *candidate) {
+  const struct uc_estimate *estimate = &candidate->decision.estimate;
+  uint64_t saved = estimate->before - estimate->after + estimate->folded_calls * CALL_SIZE;
+  return estimate->calls * CALL_SIZE >
+         (candidate->is_whole || estimate->table_loads ? CALL_DOMINANCE * saved : 0);
+}
+
 static bool is_wanted(struct uc_function *function, struct uc_candidate *candidate) {
   struct uc_decision *decision = &candidate->decision;
   const struct uc_estimate *estimate = &decision->estimate;
@@ -169,10 +178,8 @@ static bool is_wanted(struct uc_function *function, struct uc_candidate *candida
   if (decision->is_bound && estimate->iterations <= LLVM_UPPER_BOUND && !estimate->table_loads &&
       !estimate->promoted_arrays && candidate->aim != UC_AIM_SPEED)
     return false;
-  /* Next to what its calls take, nothing that unrolling saves would show. */
-  if (estimate->calls * CALL_SIZE > CALL_DOMINANCE * (estimate->before - estimate->after +
-                                                      estimate->folded_calls * CALL_SIZE) &&
-      estimate->after > estimate->rolled && candidate->aim != UC_AIM_SPEED) {
+  if (is_spent_in_calls(candidate) && estimate->after > estimate->rolled &&
+      candidate->aim != UC_AIM_SPEED) {
     decision->reason = UC_WHY_CALLS;
     return false;
   }

@@ -54,18 +54,24 @@ static double block_work(struct uc_function *function, LLVMBasicBlockRef block) 
   return LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)) ? 0 : work;
 }
 
-/* Drops the candidates of a scope that do less than `least` work in it. Those that shrink, and
- * those that the user has asked for, need no excuse. */
+/* Loops that shrink, and those that the user has asked for, need no excuse. */
+static void drop(struct uc_candidate *candidate) {
+  const struct uc_estimate *estimate = &candidate->decision.estimate;
+  if (candidate->aim != UC_AIM_BALANCE || candidate->is_hot)
+    return;
+  if (candidate->doubt != UC_DOUBT_TAIL)
+    candidate->doubt = UC_NO_DOUBT;
+  if (candidate->is_wanted && !candidate->is_forced && estimate->after > estimate->rolled) {
+    candidate->is_wanted = candidate->decision.has_remedy = false;
+    candidate->decision.reason = UC_WHY_MINOR;
+  }
+}
+
+/* Drops the candidates of a scope that do less than `least` work in it. */
 static void drop_minor(struct uc_candidate *first, double runs, double least, bool in_all_scopes) {
   for (struct uc_candidate *each = first; each; each = each->sibling) {
-    const struct uc_estimate *estimate = &each->decision.estimate;
-    bool is_minor = each->work * runs < least && each->aim == UC_AIM_BALANCE && !each->is_hot;
-    if (is_minor && each->doubt != UC_DOUBT_TAIL)
-      each->doubt = UC_NO_DOUBT;
-    if (is_minor && each->is_wanted && !each->is_forced && estimate->after > estimate->rolled) {
-      each->is_wanted = each->decision.has_remedy = false;
-      each->decision.reason = UC_WHY_MINOR;
-    }
+    if (each->work * runs < least)
+      drop(each);
     if (known_trips(each) || in_all_scopes)
       drop_minor(each->children, runs * trips_of(each), least, in_all_scopes);
   }
@@ -110,6 +116,11 @@ static void set_prominence(struct uc_candidate *first, double runs, double total
   for (struct uc_candidate *each = first; each; each = each->sibling) {
     double share = runs * each->work / total;
     each->prominence = each->is_hot ? 1 : fmin(1, fmax(LEAST_PROMINENCE, 2 * share));
+    /* The size that a loop may take follows its prominence, unless most of it simplifies away. */
+    const struct uc_estimate *estimate = &each->decision.estimate;
+    if (each->is_wanted && 2 * estimate->after > estimate->before &&
+        estimate->after > each->prominence * uc_value(&each->site.settings, UC_MAX_SIZE, 0))
+      drop(each);
     set_prominence(each->children, runs * trips_of(each), total);
   }
 }

@@ -105,6 +105,17 @@ KERNEL unsigned set_up_loop(const int *x, int n) {
   return hash;
 }
 
+KERNEL __attribute__((weak)) void observe(int *y) { y[0]++; }
+// The call does not outweigh what the inner loop gains from constant divisors.
+KERNEL void passes_with_a_call(int *restrict y, int n) {
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (40 iterations)
+  for (int pass = 0; pass < 40; pass++) {
+    for (int i = 0; i < n; i++)
+      y[i] = y[i] / (dense[pass] | 1) + y[i] % (dense[pass + 40] | 1) * dense[pass + 80];
+    observe(y);
+  }
+}
+
 KERNEL void fills_a_table(int *table) {
   // CHECK: :[[@LINE+1]]:3: remark: {{vectorized|not unrolled: it would only store}}
   for (unsigned i = 0; i < 200; i++)
@@ -140,6 +151,7 @@ int main(void) {
     rows(out + 300, in, n / 2, 5);
     may_overlap(out + 1, out);
     may_overlap(out + 100, in);
+    passes_with_a_call(out + 700, n);
     fills_a_table(out + 1000);
     pending_stores((long *)(out + 500), in + n);
     show("rest", set_up_loop(in, n));
