@@ -304,7 +304,7 @@ static void publish(struct uc_session *session, LLVMContextRef context, struct e
   }
   span_lengths(entry);
   unsigned total = merge(entry);
-  if (session->explaining && total)
+  if (session->explaining && entry->fates)
     give_verdict(context, entry, total);
   /* A sanitizer's build is not to fail under -Werror over a hint that the real build follows. */
   const struct fate *unmet = entry->fates;
