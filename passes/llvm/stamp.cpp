@@ -2,6 +2,7 @@
 #include "passes/llvm/stamp.h"
 #include "passes/llvm/stamp_format.h"
 #include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
