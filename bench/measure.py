@@ -112,13 +112,17 @@ def program(text: str) -> str:
     return os.path.abspath(text) if os.sep in text else text
 
 
-def add_common_options(parser: argparse.ArgumentParser) -> None:
+def add_compiler_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--uclang", type=program, default=str(ROOT / "build/bin/uclang"), help="compiler to judge")
     add("--clang", type=program, default="clang-22", help="the clang that it wraps")
     add("--work", type=Path, default=ROOT / "build/bench", help="where downloads and builds go")
     add("--rounds", type=positive, default=5, help="timing rounds, of which the best counts")
-    add("--json", type=Path, help="also write the results here, for report.py")
+
+
+def add_common_options(parser: argparse.ArgumentParser) -> None:
+    add_compiler_options(parser)
+    parser.add_argument("--json", type=Path, help="also write the results here, for report.py")
     phase = parser.add_mutually_exclusive_group().add_argument
     phase("--build-only", action="store_true", help="stop before timing")
     phase("--time-only", action="store_true", help="time what --build-only left")

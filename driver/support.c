@@ -7,12 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-void uc_fatal(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
+void uc_complain(const char *format, va_list arguments) {
   fprintf(stderr, "%s: error: ", program_invocation_short_name);
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
+}
+
+void uc_fatal(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  uc_complain(format, arguments);
   va_end(arguments);
   exit(1);
 }

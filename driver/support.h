@@ -2,9 +2,13 @@
 #ifndef UCLANG_DRIVER_SUPPORT_H
 #define UCLANG_DRIVER_SUPPORT_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
-/* Prints "PROGRAM: error: ..." and exits with status 1. */
+/* Prints "PROGRAM: error: ...". */
+void uc_complain(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+
+/* The same, and exits with status 1. */
 _Noreturn void uc_fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Returns the result of an allocation, or stops if it failed. */

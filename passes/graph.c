@@ -120,8 +120,6 @@ struct uc_node *uc_fold(struct uc_graph *graph, LLVMValueRef instruction, struct
     if (is_pointer(LLVMGetOperand(instruction, 0)) && operands[0]->base == operands[1]->base)
       return fold_address_test(graph, instruction, operands);
     break;
-  case LLVMFreeze:
-    return operands[0];
   default:
     break;
   }
@@ -141,6 +139,8 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
 
 struct uc_node *uc_compute(struct uc_graph *graph, LLVMValueRef instruction, double size,
                            struct uc_node **operands, unsigned count) {
+  if (LLVMIsAFreezeInst(instruction))
+    return operands[0];
   struct uc_node *node = uc_fold(graph, instruction, operands, count);
   if (node)
     return node;

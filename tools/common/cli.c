@@ -36,9 +36,7 @@ int uc_next_option(int argc, char **argv, const struct uc_syntax *syntax) {
 void uc_misuse(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  fprintf(stderr, "%s: error: ", program_invocation_short_name);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
+  uc_complain(format, arguments);
   va_end(arguments);
   point_to_help();
 }
