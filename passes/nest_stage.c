@@ -112,7 +112,7 @@ static bool starts_nest(const struct uc_nest *nest) {
 
 static const struct uc_site *first_request(const struct uc_nest *nest) {
   const struct uc_nest_loop *each = nest->loops;
-  while (!uc_has_nest_request(&each->site.settings))
+  while (each->next && !uc_has_nest_request(&each->site.settings))
     each = each->next;
   return &each->site;
 }
