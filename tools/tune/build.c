@@ -156,11 +156,18 @@ struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups,
   return variant;
 }
 
-void uc_adopt_verdicts(struct uc_tuner *tuner, uc_group_set groups) {
+static uc_group_set read_verdicts(struct uc_tuner *tuner, uc_group_set adopted) {
   struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, JOBS));
-  uc_update_verdicts(tuner, &jobs, groups);
+  uc_group_set unmet = uc_read_verdicts(tuner, &jobs, adopted);
   uc_free_jobs(&jobs);
+  return unmet;
 }
+
+void uc_adopt_verdicts(struct uc_tuner *tuner, uc_group_set groups) {
+  read_verdicts(tuner, groups);
+}
+
+uc_group_set uc_unmet_groups(struct uc_tuner *tuner) { return read_verdicts(tuner, 0); }
 
 /* ccache may hold objects from before the policy changed, which this replaces. */
 uint64_t uc_build_finally(struct uc_tuner *tuner) {

@@ -21,6 +21,9 @@ struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups, co
 /* Takes the latest verdicts for these groups from the last build. */
 void uc_adopt_verdicts(struct uc_tuner *tuner, uc_group_set groups);
 
+/* The groups whose recipes the last build could not carry out, and so warned about. */
+uc_group_set uc_unmet_groups(struct uc_tuner *tuner);
+
 /* Builds as the user would, under the policy as it is now. Returns a hash of the instructions. */
 uint64_t uc_build_finally(struct uc_tuner *tuner);
 

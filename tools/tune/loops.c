@@ -216,7 +216,9 @@ static bool is_edited(const struct uc_tuner *tuner, const struct uc_job *job) {
   return false;
 }
 
-void uc_update_verdicts(struct uc_tuner *tuner, const struct uc_jobs *jobs, uc_group_set groups) {
+uc_group_set uc_read_verdicts(struct uc_tuner *tuner, const struct uc_jobs *jobs,
+                              uc_group_set adopted) {
+  uc_group_set unmet = 0;
   UC_EACH(job, *jobs) {
     if (!is_edited(tuner, job))
       continue;
@@ -225,11 +227,16 @@ void uc_update_verdicts(struct uc_tuner *tuner, const struct uc_jobs *jobs, uc_g
       const struct uc_source_loop *source = records.loops[i];
       struct uc_known_loop *loop =
           find(tuner, key_of(&records.pool, source->file, source->line, source->position));
-      if (loop && loop->group != UC_NO_GROUP && groups & uc_only((size_t)loop->group))
+      if (!loop || loop->group == UC_NO_GROUP)
+        continue;
+      if (source->verdict->is_unmet && !loop->source->verdict->is_unmet)
+        unmet |= uc_only((size_t)loop->group);
+      if (adopted & uc_only((size_t)loop->group))
         loop->latest = uc_copy_verdict(&tuner->pool, source->verdict);
     }
     uc_free_records(&records);
   }
+  return unmet;
 }
 
 bool uc_is_within(const struct uc_tuner *tuner, size_t inner, size_t outer) {

@@ -10,8 +10,10 @@
 void uc_learn_loops(struct uc_tuner *tuner, const struct uc_jobs *jobs, const char *list,
                     const char *trial);
 
-/* Takes the latest verdicts for these groups from another build. */
-void uc_update_verdicts(struct uc_tuner *tuner, const struct uc_jobs *jobs, uc_group_set groups);
+/* Takes the latest verdicts for the `adopted` groups from another build. Returns the groups in
+ * which that build left a request unmet that the baseline did not. */
+uc_group_set uc_read_verdicts(struct uc_tuner *tuner, const struct uc_jobs *jobs,
+                              uc_group_set adopted);
 
 /* Whether `inner` is `outer` or lies inside it. */
 bool uc_is_within(const struct uc_tuner *tuner, size_t inner, size_t outer);

@@ -39,6 +39,11 @@ static void record(struct uc_tuner *tuner, size_t group, struct uc_trial trial,
   announce(tuner, &trial);
 }
 
+static void drop(struct uc_tuner *tuner, size_t group, struct uc_trial trial, const char *cause) {
+  trial.cause = cause;
+  record(tuner, group, trial, UC_DROPPED);
+}
+
 static void crown(struct uc_tuner *tuner, size_t group, struct uc_variant *variant) {
   struct uc_variant *old = tuner->groups[group].champion;
   tuner->groups[group].champion = variant;
@@ -71,7 +76,7 @@ static bool is_known_code(const struct uc_tuner *tuner, size_t group, uint64_t f
 /* Settles the candidates that need no run, and returns the others. */
 static uc_group_set screen(struct uc_tuner *tuner, const struct uc_variant *variant,
                            struct uc_trial *candidates, uc_group_set groups) {
-  uc_group_set open = 0;
+  uc_group_set open = 0, unmet = uc_unmet_groups(tuner);
   UC_EACH_GROUP(group, groups) {
     struct uc_trial *trial = &candidates[group];
     trial->fingerprint = variant->groups[group].fingerprint;
@@ -80,6 +85,8 @@ static uc_group_set screen(struct uc_tuner *tuner, const struct uc_variant *vari
       record(tuner, group, *trial, UC_SAME_CODE);
     else if ((double)trial->growth > uc_allowed_growth(tuner))
       record(tuner, group, *trial, UC_TOO_LARGE);
+    else if (unmet & uc_only(group))
+      drop(tuner, group, *trial, "the compiler warns that it cannot be done");
     else
       open |= uc_only(group);
   }
@@ -148,8 +155,7 @@ static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates,
     return try_candidates(tuner, candidates, open);
   if (failure && !half) {
     size_t group = (size_t)__builtin_ctz(open);
-    candidates[group].cause = failure;
-    record(tuner, group, candidates[group], UC_DROPPED);
+    drop(tuner, group, candidates[group], failure);
   }
   uc_save_state(tuner);
   if (failure && half)
