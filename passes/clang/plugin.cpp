@@ -185,6 +185,9 @@ Policy loadPolicy(CompilerInstance &compiler, StringRef input) {
 class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef input) override {
+    // Under ThinLTO, clang leaves an unmet loop pragma to the linker, which knows no -Werror.
+    if (compiler.getCodeGenOpts().PrepareForThinLTO)
+      compiler.getDiagnostics().setDiagnosticGroupWarningAsError("pass-failed", false);
     return std::make_unique<Consumer>(compiler, input, loadPolicy(compiler, input));
   }
 
