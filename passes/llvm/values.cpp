@@ -91,14 +91,13 @@ bool uc_stride(uc_function *function, uc_loop *handle, LLVMValueRef value, int64
       for (const SCEV *operand : term->operands())
         terms.emplace_back(operand, scale);
     else if (!factor || factor->getAPInt().getSignificantBits() > 32 ||
+             !(recurrence || (product && product->getNumOperands() == 2)) ||
              MulOverflow(scale, factor->getAPInt().getSExtValue(), scaled))
       return false;
     else if (recurrence)
       AddOverflow(*stride, scaled, *stride);
-    else if (product && product->getNumOperands() == 2)
-      terms.emplace_back(product->getOperand(1), scaled);
     else
-      return false;
+      terms.emplace_back(product->getOperand(1), scaled);
   }
   return true;
 }
