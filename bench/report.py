@@ -109,6 +109,18 @@ def summary_markdown(tables: Sequence[KernelTable]) -> str:
     return markdown([["uclang, geometric means", *headline(tables[0])], *rows])
 
 
+def sets_markdown(table: KernelTable) -> str:
+    sets: dict[str, dict[str, dict[str, KernelResult]]] = {}
+    for kernel, results in table["kernels"].items():
+        sets.setdefault(kernel.partition("/")[0], {})[kernel] = results
+    rows = []
+    for name, kernels in sets.items():
+        part = table.copy()
+        part["kernels"] = kernels
+        rows.append([f"{name} ({len(kernels)})", *headline(part).values()])
+    return markdown([[title(table), *headline(table)], *rows])
+
+
 def project_markdown(table: ProjectTable) -> str:
     projects = table["projects"]
     measures = list(next(iter(projects.values()))["clang"])
@@ -132,7 +144,7 @@ def main() -> bool:
     args = parser.parse_args()
     runs = [json.loads(path.read_text()) for path in args.results]
     tables: list[KernelTable] = [table for each in runs for table in each.get("kernels", [])]
-    sections = [summary_markdown(tables)] if tables else []
+    sections = [summary_markdown(tables), sets_markdown(tables[0])] if tables else []
     if not args.summary:
         sections += map(kernel_markdown, tables)
     sections += [project_markdown(each["projects"]) for each in runs if "projects" in each]
