@@ -1,5 +1,5 @@
 /* Before the vectorizer, puts the policy into the metadata that it reads. Afterwards, tells its
- * main loop from the remainders by the counter, which only there starts from 0. */
+ * main loop from the remainders by the counter, which only there starts from the beginning. */
 #include "passes/vectorized.h"
 #include "passes/body.h"
 #include "passes/caps.h"
@@ -86,24 +86,6 @@ static bool holds_vectors(struct uc_loop *loop) {
   return false;
 }
 
-/* If the phi is an integer that counts up from 0 in equal steps, the step; else NULL. */
-static LLVMValueRef step_from_zero(struct uc_loop *loop, LLVMValueRef phi) {
-  LLVMValueRef next = NULL;
-  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-    LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-    if (uc_loop_contains(loop, LLVMGetIncomingBlock(phi, i)))
-      next = value;
-    else if (!LLVMIsAConstantInt(value) || !LLVMIsNull(value))
-      return NULL;
-  }
-  if (!next || LLVMGetInstructionOpcode(next) != LLVMAdd ||
-      LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMIntegerTypeKind)
-    return NULL;
-  int own = LLVMGetOperand(next, 1) == phi;
-  LLVMValueRef step = LLVMGetOperand(next, !own);
-  return LLVMGetOperand(next, own) == phi && !uc_is_inside(loop, step) ? step : NULL;
-}
-
 static bool counts_to_constant(struct uc_loop *loop, LLVMValueRef phi) {
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
     if (!uc_loop_contains(loop, LLVMGetIncomingBlock(phi, i)))
@@ -115,13 +97,32 @@ static bool counts_to_constant(struct uc_loop *loop, LLVMValueRef phi) {
   return false;
 }
 
+/* If the phi is an integer that counts in equal steps from the start, the step; else NULL. A
+ * remainder starts at a constant only if it ends at one, and then not at 0. */
+static LLVMValueRef step_from_start(struct uc_loop *loop, LLVMValueRef phi) {
+  LLVMValueRef next = NULL;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+    if (uc_loop_contains(loop, LLVMGetIncomingBlock(phi, i)))
+      next = value;
+    else if (!LLVMIsAConstantInt(value) || (!LLVMIsNull(value) && counts_to_constant(loop, phi)))
+      return NULL;
+  }
+  if (!next || LLVMGetInstructionOpcode(next) != LLVMAdd ||
+      LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMIntegerTypeKind)
+    return NULL;
+  int own = LLVMGetOperand(next, 1) == phi;
+  LLVMValueRef step = LLVMGetOperand(next, !own);
+  return LLVMGetOperand(next, own) == phi && !uc_is_inside(loop, step) ? step : NULL;
+}
+
 struct uc_vectorizing uc_vectorizing_of(struct uc_loop *loop) {
   struct uc_vectorizing vector = {.is_narrowed = uc_hint(loop, UC_HINT_NARROW, 0),
                                   .chosen_width = uc_hint(loop, UC_HINT_WIDTH, 0)};
   if (!uc_hint(loop, UC_LLVM_VECTORIZED, 0) || uc_hint(loop, UC_HINT_AS_WRITTEN, 0))
     return vector;
   LLVMValueRef phi = LLVMGetFirstInstruction(uc_loop_block(loop, 0)), step = NULL;
-  while (LLVMIsAPHINode(phi) && !(step = step_from_zero(loop, phi)))
+  while (LLVMIsAPHINode(phi) && !(step = step_from_start(loop, phi)))
     phi = LLVMGetNextInstruction(phi);
   if (!step) {
     vector.is_remainder = true;
