@@ -19,6 +19,8 @@ static const double LEAST_RELATIVE_SHARE = 0.04;
  */
 static const double LEAST_FUNCTION_SHARE = 0.005;
 static const double LEAST_PROMINENCE = 0.2;
+/* Below this share, another width or factor gains too little to be worth a trial. */
+static const double LEAST_TUNED_SHARE = 0.2;
 
 struct load {
   double total, candidates, largest;
@@ -121,6 +123,9 @@ static void set_prominence(struct uc_candidate *first, double runs, double total
     if (each->is_wanted && 2 * estimate->after > estimate->before &&
         estimate->after > each->prominence * uc_value(&each->site.settings, UC_MAX_SIZE, 0))
       drop(each);
+    bool is_tuning = each->doubt == UC_DOUBT_WIDTH || each->doubt == UC_DOUBT_PERIOD;
+    if (is_tuning && share < LEAST_TUNED_SHARE && each->aim == UC_AIM_BALANCE && !each->is_hot)
+      each->doubt = UC_NO_DOUBT;
     set_prominence(each->children, runs * trips_of(each), total);
   }
 }

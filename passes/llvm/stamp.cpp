@@ -289,9 +289,14 @@ bool removeStamps(Module &module) {
   for (const StringRef name : {loopSitesName, functionSitesName, startsName})
     if (NamedMDNode *list = module.getNamedMetadata(name))
       list->eraseFromParent();
+  // Inlining shares IDs between functions, and bitcode shows whether they still do.
+  DenseMap<MDNode *, MDNode *> stripped;
   for (Function &function : module) {
     function.removeFnAttr(functionSiteAttribute);
-    replaceLoopIDs(function, withoutStamp);
+    replaceLoopIDs(function, [&](MDNode *id) {
+      auto [entry, isNew] = stripped.try_emplace(id);
+      return isNew ? entry->second = withoutStamp(id) : entry->second;
+    });
   }
   return true;
 }
