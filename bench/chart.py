@@ -45,7 +45,14 @@ def dot_plot(title: str, series: dict[str, dict[str, float]]) -> str:
     for power in range(low, high + 1):
         colour = "#dddddd" if power else "#000000"
         shapes.append(line(x_of(power), TOP - ROW / 2, x_of(power), bottom, colour))
-        shapes.append(label(x_of(power), bottom + 12, f"{2**power:g}x", "middle"))
+        shapes.append(
+            label(
+                x_of(power),
+                bottom + 12,
+                f"{2**power}x" if power >= 0 else f"1/{2**-power}",
+                "middle",
+            )
+        )
     for row, kernel in enumerate(kernels):
         y = TOP + ROW * row
         shapes.append(label(LEFT - 12, y, kernel, "end"))
