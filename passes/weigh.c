@@ -56,10 +56,15 @@ static double block_work(struct uc_function *function, LLVMBasicBlockRef block) 
   return LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)) ? 0 : work;
 }
 
+/* A profile or the user's caps may have settled that the loop matters. */
+static bool is_judged_by_share(const struct uc_candidate *candidate) {
+  return candidate->aim == UC_AIM_BALANCE && !candidate->is_hot;
+}
+
 /* Loops that shrink, and those that the user has asked for, need no excuse. */
 static void drop(struct uc_candidate *candidate) {
   const struct uc_estimate *estimate = &candidate->decision.estimate;
-  if (candidate->aim != UC_AIM_BALANCE || candidate->is_hot)
+  if (!is_judged_by_share(candidate))
     return;
   if (candidate->doubt != UC_DOUBT_TAIL)
     candidate->doubt = UC_NO_DOUBT;
@@ -124,7 +129,7 @@ static void set_prominence(struct uc_candidate *first, double runs, double total
         estimate->after > each->prominence * uc_value(&each->site.settings, UC_MAX_SIZE, 0))
       drop(each);
     bool is_tuning = each->doubt == UC_DOUBT_WIDTH || each->doubt == UC_DOUBT_PERIOD;
-    if (is_tuning && share < LEAST_TUNED_SHARE && each->aim == UC_AIM_BALANCE && !each->is_hot)
+    if (is_tuning && share < LEAST_TUNED_SHARE && is_judged_by_share(each))
       each->doubt = UC_NO_DOUBT;
     set_prominence(each->children, runs * trips_of(each), total);
   }

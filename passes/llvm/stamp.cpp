@@ -184,8 +184,8 @@ MDNode *makeLoopID(LLVMContext &context, const Properties &properties) {
   return id;
 }
 
-void replaceLoopIDs(Function &function, function_ref<MDNode *(MDNode *)> replacement) {
-  DenseMap<MDNode *, MDNode *> replaced;
+static void replaceLoopIDs(Function &function, function_ref<MDNode *(MDNode *)> replacement,
+                           DenseMap<MDNode *, MDNode *> &replaced) {
   for (Instruction &instruction : instructions(function))
     if (MDNode *id = instruction.getMetadata(LLVMContext::MD_loop)) {
       auto [entry, isNew] = replaced.try_emplace(id);
@@ -193,6 +193,11 @@ void replaceLoopIDs(Function &function, function_ref<MDNode *(MDNode *)> replace
         entry->second = replacement(id);
       instruction.setMetadata(LLVMContext::MD_loop, entry->second);
     }
+}
+
+void replaceLoopIDs(Function &function, function_ref<MDNode *(MDNode *)> replacement) {
+  DenseMap<MDNode *, MDNode *> replaced;
+  replaceLoopIDs(function, replacement, replaced);
 }
 
 bool onlyLocations(ArrayRef<Metadata *> properties) {
@@ -293,10 +298,7 @@ bool removeStamps(Module &module) {
   DenseMap<MDNode *, MDNode *> stripped;
   for (Function &function : module) {
     function.removeFnAttr(functionSiteAttribute);
-    replaceLoopIDs(function, [&](MDNode *id) {
-      auto [entry, isNew] = stripped.try_emplace(id);
-      return isNew ? entry->second = withoutStamp(id) : entry->second;
-    });
+    replaceLoopIDs(function, withoutStamp, stripped);
   }
   return true;
 }
