@@ -37,7 +37,7 @@ class Builder:
         self.directory = directory
         self.clang = clang
         self.harness_digest = digest(
-            version(clang), *((KERNELS / name).read_bytes() for name in ("harness.c", "kernel.h"))
+            version(clang), *(path.read_bytes() for path in sorted(KERNELS.glob("*.[ch]")))
         )
 
     def compile(self, command: Sequence[str], source: Path, march: str) -> Binary:

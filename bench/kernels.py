@@ -37,16 +37,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--kernels", nargs="+", metavar="NAME", help="only these kernels of the sets")
     add("--march", nargs="+", default=["x86-64-v3"], help="-march values, or aarch64")
     add("-O", dest="levels", nargs="+", choices=list("123sz"), default=["3"], help="default: 3")
-    add("--peers", nargs="*", choices=["threshold", "gcc"], help="besides clang; default: all")
-    add("--gcc", type=measure.program, help="a GCC for this host to compare with")
     add("--uclang-flags", type=shlex.split, default=[], help="write as --uclang-flags='-a -b'")
     add("--rebuild", action="store_true", help="compile the peers again, for fair compile times")
-    args = parser.parse_args()
-    if args.peers is None:
-        args.peers = ["threshold", "gcc"] if args.gcc else ["threshold"]
-    if "gcc" in args.peers and not args.gcc:
-        parser.error("the peer gcc needs --gcc PATH")
-    return args
+    return measure.parse_with_peers(parser, ["threshold", "gcc"])
 
 
 def select_sources(args: argparse.Namespace) -> list[Path]:

@@ -128,6 +128,18 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
     phase("--time-only", action="store_true", help="time what --build-only left")
 
 
+def parse_with_peers(parser: argparse.ArgumentParser, peers: Sequence[str]) -> argparse.Namespace:
+    """Parses the command line, with options that choose among `peers`. One of them is gcc."""
+    parser.add_argument("--peers", nargs="*", choices=peers, help="besides clang; default: all")
+    parser.add_argument("--gcc", type=program, help="a GCC for this host to compare with")
+    args = parser.parse_args()
+    if args.peers is None:
+        args.peers = [peer for peer in peers if peer != "gcc" or args.gcc]
+    if "gcc" in args.peers and not args.gcc:
+        parser.error("the peer gcc needs --gcc PATH")
+    return args
+
+
 def exit_with(main: Callable[[], bool]) -> None:
     """Runs a script's main function, which returns whether all went well."""
     try:

@@ -3,7 +3,7 @@
 
 import argparse
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import geometric_mean
 from typing import TypedDict
@@ -43,6 +43,14 @@ def markdown(rows: Sequence[Sequence[str]]) -> str:
 
 def ratio_cells(ratios: Iterable[float]) -> list[str]:
     return [f"{ratio:.2f}" for ratio in ratios]
+
+
+def speed_markdown(corner: str, speeds: Mapping[str, Mapping[str, float]]) -> str:
+    """A table of ratios, given by row and then by column, with each column's geometric mean."""
+    columns = list(next(iter(speeds.values())))
+    rows = [[name, *ratio_cells(row.values())] for name, row in speeds.items()]
+    means = (geometric_mean(row[column] for row in speeds.values()) for column in columns)
+    return markdown([[corner, *columns], *rows, ["geometric mean", *ratio_cells(means)]])
 
 
 def title(table: KernelTable) -> str:

@@ -1,7 +1,10 @@
 /* Prints a kernel's output checksum and its best time per call in nanoseconds.
- * With an argument it makes one call and prints the checksum alone. */
+ * With one argument it makes one call and prints the checksum alone. Two arguments are the outer
+ * and inner trip counts of trips.h. */
 #include "kernel.h"
+#include "trips.h"
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 /* The odd padding keeps the three buffers from aliasing in the cache. */
@@ -42,11 +45,14 @@ __attribute__((noinline)) static uint64_t output_checksum(void) {
 }
 
 int main(int argc, char **argv) {
-  (void)argv;
+  if (argc == 3) {
+    forced_outer_trips = (int)strtol(argv[1], NULL, 10);
+    forced_inner_trips = (int)strtol(argv[2], NULL, 10);
+  }
   fill_inputs();
   kernel(data.out, data.bytes, data.floats, 64);
   uint64_t sum = output_checksum();
-  if (argc > 1)
+  if (argc == 2)
     return printf("%016llx\n", (unsigned long long)sum) < 0;
 
   long calls = 1;
