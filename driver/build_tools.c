@@ -2,8 +2,8 @@
  * that. It is added to their own runs of the preprocessor alone: any -E that a user asks for, also
  * through them, stays clang's. */
 #include "driver/build_tools.h"
+#include "common/options.h"
 #include "driver/hook.h"
-#include "driver/options.h"
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>

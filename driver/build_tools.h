@@ -2,7 +2,7 @@
 #ifndef UCLANG_DRIVER_BUILD_TOOLS_H
 #define UCLANG_DRIVER_BUILD_TOOLS_H
 
-#include "driver/support.h"
+#include "common/support.h"
 #include <stdbool.h>
 
 /* What the options say of preprocessing. All zero before the first. */

@@ -2,7 +2,7 @@
  * library, which holds the version, is found in the program far sooner than clang could be asked.
  */
 #include "driver/compiler.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>

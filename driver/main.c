@@ -1,10 +1,10 @@
 /* uclang and uclang++: put the plugin flags before the user's arguments, move --unroll-policy into
  * the environment, and become clang. Every other argument reaches clang as it was given. */
+#include "common/options.h"
+#include "common/response.h"
+#include "common/support.h"
 #include "driver/build_tools.h"
 #include "driver/compiler.h"
-#include "driver/options.h"
-#include "driver/response.h"
-#include "driver/support.h"
 #include "driver/tuning.h"
 #include <errno.h>
 #include <stdbool.h>

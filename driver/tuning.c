@@ -1,6 +1,7 @@
 /* Notes a compile for uclang-tune, and collects its decision records. */
 #include "driver/tuning.h"
-#include "driver/response.h"
+#include "common/jobs.h"
+#include "common/response.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,5 +2,5 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(UCLANG_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 add_library(uclang-tools-lib STATIC cli.c directory.c file.c places.c)
-target_link_libraries(uclang-tools-lib PUBLIC uclang-driver-lib uclang-policy-lib
+target_link_libraries(uclang-tools-lib PUBLIC uclang-common uclang-policy-lib
                       PkgConfig::UCLANG_JANSSON)

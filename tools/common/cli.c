@@ -1,6 +1,6 @@
 /* What the tools do alike: options, errors and the end of their output. */
 #include "tools/common/cli.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include "tools/common/directory.h"
 #include <errno.h>
 #include <limits.h>

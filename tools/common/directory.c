@@ -1,7 +1,7 @@
 /* The working directory. */
 #include "tools/common/directory.h"
-#include "driver/options.h"
-#include "driver/support.h"
+#include "common/options.h"
+#include "common/support.h"
 #include "policy/paths.h"
 #include <errno.h>
 #include <fcntl.h>

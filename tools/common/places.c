@@ -1,6 +1,6 @@
 /* The list has one JSON object on each line. */
 #include "tools/common/places.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include <jansson.h>
 #include <stdlib.h>
 

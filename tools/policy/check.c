@@ -1,5 +1,5 @@
 /* `uclang-policy check`: validates a policy, and lists its rules that match nothing in a build. */
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/paths.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"

@@ -1,8 +1,8 @@
 /* Learns the functions and loops of a build by running each entry of its compile_commands.json
  * through the uclang beside this program, with -fsyntax-only and UCLANG_LIST_LOOPS. */
 #include "tools/policy/database.h"
-#include "driver/options.h"
-#include "driver/response.h"
+#include "common/options.h"
+#include "common/response.h"
 #include "policy/paths.h"
 #include "tools/common/directory.h"
 #include <errno.h>

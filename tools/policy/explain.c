@@ -1,6 +1,6 @@
 /* `uclang-policy explain`: the settings for a file or function with the place that set each, then
  * the rules that hold only for some of its functions, loops or targets. */
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/names.h"
 #include "policy/values.h"
 #include "tools/common/cli.h"

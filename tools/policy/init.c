@@ -1,5 +1,5 @@
 /* `uclang-policy init`: writes a starter policy in which everything is commented out. */
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/rules.h"
 #include "policy/values.h"
 #include "tools/policy/commands.h"

@@ -1,7 +1,7 @@
 /* Gathers the remarks of all translation units by source loop. A header's loop is known by its real
  * path, however each unit spelled it, and memory grows only with what is new. */
 #include "tools/records/merge.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/paths.h"
 #include "tools/records/fields.h"
 #include <fnmatch.h>

@@ -1,7 +1,7 @@
 /* Finds the record files of a build and reads each once, in an order that does not depend on the
  * file system. */
 #include "tools/records/records.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include "tools/common/file.h"
 #include "tools/records/bridge.h"
 #include "tools/records/merge.h"

@@ -1,6 +1,6 @@
 /* A name is escaped twice: to stand for itself in a glob, and then as a libconfig string. */
 #include "tools/records/selectors.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/paths.h"
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The lists that the report draws attention to. Bytes come from trials and cost units from LLVM's
  * model; neither converts to the other, so each has a list of its own. */
 #include "tools/report/findings.h"
-#include "driver/support.h"
+#include "common/support.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

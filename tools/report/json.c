@@ -1,5 +1,5 @@
 /* The report as JSON, which uclang-report(1) describes and the page draws on. */
-#include "driver/support.h"
+#include "common/support.h"
 #include "tools/records/bridge.h"
 #include "tools/records/fields.h"
 #include "tools/report/findings.h"

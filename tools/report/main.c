@@ -1,6 +1,6 @@
 /* uclang-report: reads the command line and a build's records, and writes one form of the report.
  */
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/glob.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"

@@ -1,6 +1,6 @@
 /* The report as one HTML file: page.html with its style, its script and the data put in place of
  * their markers. The user's text is only ever in the data, which the script shows as text. */
-#include "driver/support.h"
+#include "common/support.h"
 #include "tools/report/report.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The rule to copy for each loop: it changes the loop's outcome, and is written for the policy file
  * that the compiler would read, since `file` globs start at that file's directory. */
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/values.h"

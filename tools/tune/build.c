@@ -1,6 +1,6 @@
 /* A trial reaches the compiler through the environment alone. */
 #include "tools/tune/build.h"
-#include "driver/tuning.h"
+#include "common/jobs.h"
 #include "policy/paths.h"
 #include "policy/tuning.h"
 #include "policy/values.h"

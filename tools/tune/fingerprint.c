@@ -1,7 +1,7 @@
 /* Hashes the text of each instruction, less padding and addresses. Other targets than x86-64 and
  * AArch64 are hashed byte by byte, so that the same code may be measured twice. */
 #include "tools/tune/fingerprint.h"
-#include "driver/options.h"
+#include "common/options.h"
 #include <elf.h>
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>

@@ -1,7 +1,7 @@
 /* Code belongs to the function that it is written in, wherever it is inlined. A clone, an OpenMP
  * region or a lambda counts as the function that it comes from. */
 #include "tools/tune/groups.h"
-#include "driver/options.h"
+#include "common/options.h"
 #include "policy/names.h"
 #include "tools/tune/variant.h"
 #include <ctype.h>

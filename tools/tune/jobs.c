@@ -1,7 +1,7 @@
-/* Reads the files that driver/tuning.h describes. */
+/* Reads the files that common/jobs.h describes. */
 #include "tools/tune/jobs.h"
-#include "driver/options.h"
-#include "driver/tuning.h"
+#include "common/jobs.h"
+#include "common/options.h"
 #include "policy/paths.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"

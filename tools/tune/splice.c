@@ -1,7 +1,7 @@
 /* libconfig would drop the comments, so the text is edited in place. Places are found in the
  * screened text, which has plain line ends and, but for a byte order mark, the same offsets. */
 #include "tools/tune/splice.h"
-#include "driver/options.h"
+#include "common/options.h"
 #include "policy/glob.h"
 #include "policy/rules.h"
 #include "policy/screen.h"

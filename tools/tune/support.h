@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_SUPPORT_H
 #define UCLANG_TOOLS_TUNE_SUPPORT_H
 
-#include "driver/support.h"
+#include "common/support.h"
 #include "policy/arena.h"
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* The time of a run is what it reports of itself, else the time that passed. */
 #include "tools/tune/workload.h"
-#include "driver/options.h"
+#include "common/options.h"
 #include "policy/values.h"
 #include "tools/tune/command.h"
 #include "tools/tune/files.h"

@@ -1,6 +1,6 @@
 /* What uclang knows of clang's options. */
-#ifndef UCLANG_DRIVER_OPTIONS_H
-#define UCLANG_DRIVER_OPTIONS_H
+#ifndef UCLANG_COMMON_OPTIONS_H
+#define UCLANG_COMMON_OPTIONS_H
 
 /* uclang's only option of its own. */
 #define UC_POLICY_OPTION "--unroll-policy"

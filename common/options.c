@@ -1,5 +1,5 @@
 /* What uclang knows of clang's options. The build takes the table from clang's own. */
-#include "driver/options.h"
+#include "common/options.h"
 #include <stdbool.h>
 #include <string.h>
 

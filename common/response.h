@@ -1,8 +1,8 @@
 /* Response files (@FILE), read and written in clang's GNU quoting. */
-#ifndef UCLANG_DRIVER_RESPONSE_H
-#define UCLANG_DRIVER_RESPONSE_H
+#ifndef UCLANG_COMMON_RESPONSE_H
+#define UCLANG_COMMON_RESPONSE_H
 
-#include "driver/support.h"
+#include "common/support.h"
 
 /* Appends the words of `text`, which is overwritten to hold them. */
 void uc_split_words(char *text, struct uc_strings *words);

@@ -1,5 +1,5 @@
 /* Errors, memory and lists for short-lived programs, which stop at the first failure. */
-#include "driver/support.h"
+#include "common/support.h"
 #include <errno.h>
 #include <libgen.h>
 #include <stdarg.h>

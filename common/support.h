@@ -1,6 +1,6 @@
 /* Errors, memory and lists for short-lived programs, which stop at the first failure. */
-#ifndef UCLANG_DRIVER_SUPPORT_H
-#define UCLANG_DRIVER_SUPPORT_H
+#ifndef UCLANG_COMMON_SUPPORT_H
+#define UCLANG_COMMON_SUPPORT_H
 
 #include <stdarg.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* Response files (@FILE), read and written in clang's GNU quoting. */
-#include "driver/response.h"
+#include "common/response.h"
 #include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
