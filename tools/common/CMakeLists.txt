@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(UCLANG_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(UCLANG_TOOLS REQUIRED IMPORTED_TARGET GLOBAL jansson libxxhash)
 
-add_library(uclang-tools-lib STATIC cli.c directory.c file.c places.c)
+add_library(uclang-tools-lib STATIC cli.c directory.c file.c hash.c list.c places.c)
 target_link_libraries(uclang-tools-lib PUBLIC uclang-common uclang-policy-lib
-                      PkgConfig::UCLANG_JANSSON)
+                      PkgConfig::UCLANG_TOOLS)

@@ -41,6 +41,15 @@ void uc_misuse(const char *format, ...) {
   point_to_help();
 }
 
+void uc_say(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fprintf(stderr, "%s: ", program_invocation_short_name);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+}
+
 unsigned uc_read_count(const char *option, const char *text, unsigned least) {
   char *end;
   long count = strtol(text, &end, 10);

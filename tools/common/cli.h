@@ -21,6 +21,9 @@ int uc_next_option(int argc, char **argv, const struct uc_syntax *syntax);
 /* Stops the program, with status 2, for a mistake on its command line. */
 _Noreturn void uc_misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Prints "PROGRAM: ..." on standard error. */
+void uc_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* The number that `text` gives for `option`, unless it is a misuse. */
 unsigned uc_read_count(const char *option, const char *text, unsigned least);
 

@@ -4,7 +4,8 @@
 #include "policy/paths.h"
 #include "policy/tuning.h"
 #include "policy/values.h"
-#include "tools/tune/command.h"
+#include "tools/common/hash.h"
+#include "tools/profile/command.h"
 #include "tools/tune/files.h"
 #include "tools/tune/loops.h"
 #include <errno.h>
@@ -21,8 +22,8 @@
   "--build must compile the sources with uclang each time, as 'make -B CC=uclang' does"
 
 /* A trial's build has hung after this many times the baseline's, plus this share of the budget. */
-enum { PATIENCE_FACTOR = 5 };
-static const double patience_share = 0.08;
+enum { TIMEOUT_FACTOR = 5 };
+static const double timeout_share = 0.08;
 
 /* Returns the time of the file, by the clock that stamps the products. */
 static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_recipe *recipe) {
@@ -47,23 +48,23 @@ static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_recip
 }
 
 static struct uc_ending run_build(struct uc_tuner *tuner, const char *const *environment,
-                                  double patience, double deadline) {
+                                  double timeout, double deadline) {
   tuner->builds++;
   return uc_execute(&(struct uc_command){.line = tuner->options.build,
                                          .environment = environment,
                                          .output = uc_scratch_path(tuner, LOG),
-                                         .patience = patience,
+                                         .timeout = timeout,
                                          .deadline = deadline});
 }
 
 /* ccache knows nothing of the trial: it would return stale objects, and keep ours for later. */
-static struct uc_ending run_trial_build(struct uc_tuner *tuner, double patience) {
+static struct uc_ending run_trial_build(struct uc_tuner *tuner, double timeout) {
   uc_empty_directory(uc_scratch_path(tuner, JOBS));
   char *trial = uc_format(UC_TRIAL_VARIABLE "=%s/" TRIAL, tuner->scratch);
   char *jobs = uc_format(UC_JOBS_VARIABLE "=%s/" JOBS, tuner->scratch);
   char *list = tuner->baseline ? NULL : uc_format("UCLANG_LIST_LOOPS=%s/" LIST, tuner->scratch);
   const char *environment[] = {"CCACHE_DISABLE=1", trial, jobs, list, NULL};
-  struct uc_ending ending = run_build(tuner, environment, patience, tuner->deadline);
+  struct uc_ending ending = run_build(tuner, environment, timeout, tuner->deadline);
   free(trial);
   free(jobs);
   free(list);
@@ -134,8 +135,8 @@ struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_recipe *reci
                             const char **failure) {
   write_trial(tuner, recipe);
   memset(tuner->in_tree, 0, tuner->products.count * sizeof *tuner->in_tree);
-  struct uc_ending ending = run_trial_build(tuner, PATIENCE_FACTOR * tuner->build_seconds +
-                                                       patience_share * tuner->options.budget);
+  struct uc_ending ending = run_trial_build(tuner, TIMEOUT_FACTOR * tuner->build_seconds +
+                                                       timeout_share * tuner->options.budget);
   *failure = NULL;
   if (ending.end == UC_CUT_SHORT)
     return NULL;

@@ -2,6 +2,7 @@
  * the very combination that would be written count here: the workload as a whole must be faster,
  * and so must each group that has a recipe in it. */
 #include "tools/tune/confirm.h"
+#include "tools/profile/command.h"
 #include "tools/tune/build.h"
 #include "tools/tune/statistics.h"
 #include "tools/tune/workload.h"

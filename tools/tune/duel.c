@@ -1,6 +1,7 @@
 /* Most candidates lose, so a duel gives up on one early. A winner needs firm evidence, and more of
  * it the less it gains: small gains are what noise most often feigns. */
 #include "tools/tune/duel.h"
+#include "tools/profile/command.h"
 #include "tools/tune/statistics.h"
 #include "tools/tune/workload.h"
 

@@ -1,7 +1,9 @@
 /* Whole files. */
 #include "tools/tune/files.h"
+#include "policy/arena.h"
 #include "policy/paths.h"
-#include "tools/tune/support.h"
+#include "tools/common/hash.h"
+#include "tools/common/list.h"
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>

@@ -2,6 +2,7 @@
  * AArch64 are hashed byte by byte, so that the same code may be measured twice. */
 #include "tools/tune/fingerprint.h"
 #include "common/options.h"
+#include "tools/common/hash.h"
 #include <elf.h>
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>

@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_FINGERPRINT_H
 #define UCLANG_TOOLS_TUNE_FINGERPRINT_H
 
-#include "tools/tune/image.h"
+#include "tools/profile/image.h"
 
 /* Continues `hash` over the code of the scope. */
 uint64_t uc_fingerprint(uint64_t hash, const struct uc_image *image, const struct uc_scope *scope);

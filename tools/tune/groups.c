@@ -2,21 +2,10 @@
  * region or a lambda counts as the function that it comes from. */
 #include "tools/tune/groups.h"
 #include "common/options.h"
-#include "policy/names.h"
+#include "tools/profile/shares.h"
 #include "tools/tune/variant.h"
 #include <ctype.h>
 #include <string.h>
-
-struct uc_text uc_short_name(const char *name) {
-  char *plain = uc_format("%s", name);
-  uc_strip_template_arguments(plain);
-  const char *last = plain;
-  for (const char *colons; (colons = strstr(last, "::"));)
-    last = colons + strlen("::");
-  struct uc_text text = uc_text_of("%s", last);
-  free(plain);
-  return text;
-}
 
 /* The mangled name of what is local to f is "_ZZ", f's without "_Z", "E" and more. */
 static const json_t *find_enclosing(const json_t *names, const char *local) {
@@ -35,12 +24,6 @@ static const json_t *find_symbol(const json_t *names, const char *symbol) {
   const json_t *found = json_object_getn(names, symbol, strcspn(symbol, "."));
   const char *local = uc_after(symbol, "_ZZ");
   return found || !local ? found : find_enclosing(names, local);
-}
-
-bool uc_scope_holds(const struct uc_scope *scope, const struct uc_known_loop *loop) {
-  if (!scope->depth)
-    return find_symbol(loop->names, scope->name) != NULL;
-  return !strcmp(uc_short_name(scope->name).at, uc_short_name(loop->source->function).at);
 }
 
 static struct uc_text inlined_key(const char *name) {

@@ -2,15 +2,8 @@
 #ifndef UCLANG_TOOLS_TUNE_GROUPS_H
 #define UCLANG_TOOLS_TUNE_GROUPS_H
 
-#include "policy/values.h"
-#include "tools/tune/image.h"
+#include "tools/profile/image.h"
 #include "tools/tune/tuner.h"
-
-/* "run" for "dsp::Fir<4>::run". Line tables know an inlined function by no more than this. */
-struct uc_text uc_short_name(const char *name);
-
-/* Whether the scope's code is written in the loop's function. */
-bool uc_scope_holds(const struct uc_scope *scope, const struct uc_known_loop *loop);
 
 /* Sets up the groups, once the loops have been dealt to them and the timing is chosen. */
 void uc_form_groups(struct uc_tuner *tuner);

@@ -5,6 +5,7 @@
 #include "policy/paths.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"
+#include "tools/common/hash.h"
 #include "tools/tune/files.h"
 #include <dirent.h>
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef UCLANG_TOOLS_TUNE_JOBS_H
 #define UCLANG_TOOLS_TUNE_JOBS_H
 
+#include "tools/common/list.h"
 #include "tools/records/records.h"
-#include "tools/tune/support.h"
 
 /* Paths are real, and only files that still exist are named. */
 struct uc_job {

@@ -5,6 +5,7 @@
 #include "policy/tuning.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"
+#include "tools/common/hash.h"
 #include "tools/common/places.h"
 #include "tools/records/fields.h"
 #include "tools/records/selectors.h"

@@ -1,8 +1,10 @@
 /* uclang-tune: builds, finds the hot loops, tries recipes for them, confirms the best, and prints
  * or writes their rules. tuner.h explains the terms. */
 #include "policy/paths.h"
+#include "tools/common/cli.h"
+#include "tools/common/hash.h"
+#include "tools/profile/command.h"
 #include "tools/tune/build.h"
-#include "tools/tune/command.h"
 #include "tools/tune/confirm.h"
 #include "tools/tune/files.h"
 #include "tools/tune/options.h"
@@ -101,7 +103,7 @@ int main(int argc, char **argv) {
   tuner.deadline = tuner.end = uc_now() + tuner.options.budget;
   tuner.directory = uc_real_path(&tuner.pool, ".");
   tuner.timing = UC_AS_A_WHOLE;
-  uc_prepare_commands();
+  uc_prepare_commands("stopped; the same command goes on from the measurements so far");
   json_t *state = uc_open_state(&tuner);
   uc_build_baseline(&tuner);
   uc_post_guard(restore_tree, &tuner);

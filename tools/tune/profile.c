@@ -1,8 +1,10 @@
 /* The heat of a loop comes from samples where there are enough, else from the times that the
  * workload reports for its functions, else from the decision records alone. */
 #include "tools/tune/profile.h"
+#include "tools/common/cli.h"
+#include "tools/profile/command.h"
+#include "tools/profile/shares.h"
 #include "tools/tune/groups.h"
-#include "tools/tune/heat.h"
 #include "tools/tune/loops.h"
 #include <math.h>
 #include <string.h>
@@ -147,10 +149,10 @@ static void merge_groups(struct uc_tuner *tuner, int a, int b) {
   }
 }
 
-static bool calls_only(const struct uc_tuner *tuner, const struct uc_calls *calls,
+static bool calls_only(const struct uc_tuner *tuner, const struct uc_shares *shares,
                        const struct uc_call *call) {
   const struct uc_known_loop *loops = tuner->loops.at;
-  UC_EACH(other, *calls) {
+  UC_EACH(other, shares->calls) {
     int group = loops[other->inner].group;
     if (group != UC_NO_GROUP && group != loops[call->inner].group &&
         !strcmp(loops[other->outer].source->function, loops[call->outer].source->function))
@@ -161,13 +163,13 @@ static bool calls_only(const struct uc_tuner *tuner, const struct uc_calls *call
 
 /* A loop and a function inlined into it are optimized together, so time moves between them and they
  * must be timed as one. A caller with no time of its own joins only if that merges no groups. */
-static void join_callers(struct uc_tuner *tuner, const struct uc_calls *calls) {
+static void join_callers(struct uc_tuner *tuner, const struct uc_shares *shares) {
   struct uc_known_loop *loops = tuner->loops.at;
-  UC_EACH(call, *calls) {
+  UC_EACH(call, shares->calls) {
     struct uc_known_loop *inner = &loops[call->inner], *outer = &loops[call->outer];
     if (inner->group == UC_NO_GROUP || call->share < least_share)
       continue;
-    if (outer->group == UC_NO_GROUP && calls_only(tuner, calls, call))
+    if (outer->group == UC_NO_GROUP && calls_only(tuner, shares, call))
       deal_function(tuner, name_for_timing(tuner, outer).at, inner->group);
     if (outer->group != UC_NO_GROUP && outer->group != inner->group)
       merge_groups(tuner, inner->group, outer->group);
@@ -214,21 +216,33 @@ static void group_by_report(struct uc_tuner *tuner, const struct uc_observations
   }
 }
 
+static struct uc_shares take_sampled_shares(struct uc_tuner *tuner,
+                                            const struct uc_observations *seen) {
+  UC_LIST(const struct uc_source_loop *) sources = {0};
+  UC_EACH(loop, tuner->loops) { UC_APPEND(sources, loop->source); }
+  struct uc_shares shares =
+      uc_share_out(sources.at, sources.count, seen->hits.at, seen->hits.count, seen->samples);
+  for (size_t i = 0; i < sources.count; i++)
+    tuner->loops.at[i].share = shares.of_loop[i];
+  free((void *)sources.at);
+  return shares;
+}
+
 /* Returns false if too few samples have a source line. */
 static bool group_by_samples(struct uc_tuner *tuner, const struct uc_observations *seen) {
-  struct uc_calls calls = {0};
-  bool is_enough = uc_take_heat(tuner, seen, &calls) >= FEWEST_SAMPLES;
+  struct uc_shares shares = take_sampled_shares(tuner, seen);
+  bool is_enough = shares.with_line >= FEWEST_SAMPLES;
   if (is_enough) {
     tuner->timing = UC_BY_SAMPLES;
     deal_hot_functions(tuner);
-    join_callers(tuner, &calls);
+    join_callers(tuner, &shares);
     uc_form_groups(tuner);
     if (seen->reports_time)
       time_as_a_whole(tuner, "it reports one time");
     else if (!share_out_samples(tuner, seen))
       time_as_a_whole(tuner, "the code of a hot function cannot be told from its callers'");
   }
-  free(calls.at);
+  uc_free_shares(&shares);
   return is_enough;
 }
 

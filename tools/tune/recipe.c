@@ -2,6 +2,7 @@
 #include "tools/tune/recipe.h"
 #include "policy/glob.h"
 #include "policy/values.h"
+#include "tools/common/hash.h"
 #include "tools/records/selectors.h"
 #include "tools/tune/tuner.h"
 #include <stdio.h>

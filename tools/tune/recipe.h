@@ -3,7 +3,7 @@
 #define UCLANG_TOOLS_TUNE_RECIPE_H
 
 #include "policy/settings.h"
-#include "tools/tune/support.h"
+#include "tools/common/list.h"
 
 struct uc_tuner;
 

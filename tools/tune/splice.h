@@ -3,7 +3,7 @@
 #define UCLANG_TOOLS_TUNE_SPLICE_H
 
 #include "tools/common/file.h"
-#include "tools/tune/support.h"
+#include "tools/common/list.h"
 
 struct uc_tuned_rule {
   char *rule;    /* "{ ... }" */

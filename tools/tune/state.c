@@ -3,6 +3,7 @@
 #include "tools/tune/state.h"
 #include "policy/paths.h"
 #include "policy/values.h"
+#include "tools/common/cli.h"
 #include "tools/tune/files.h"
 #include "tools/tune/groups.h"
 #include <errno.h>

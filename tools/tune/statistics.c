@@ -1,7 +1,7 @@
 /* A one-sided t-test on the trimmed mean of the logarithms of the ratios (Tukey and McLaughlin).
  * Pairing cancels slow drift, and trimming keeps one disturbed run from deciding anything. */
 #include "tools/tune/statistics.h"
-#include "tools/tune/support.h"
+#include "tools/common/list.h"
 #include <math.h>
 
 /* One pair in this many is trimmed from each end. */

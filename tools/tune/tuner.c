@@ -1,6 +1,7 @@
 /* Small questions about the state of a run. */
 #include "tools/tune/tuner.h"
 #include "policy/paths.h"
+#include "tools/profile/command.h"
 #include "tools/tune/variant.h"
 #include <math.h>
 #include <stdarg.h>

@@ -3,6 +3,7 @@
  * that changed during a build may be the user's own work. */
 #include "tools/tune/variant.h"
 #include "policy/paths.h"
+#include "tools/common/hash.h"
 #include "tools/tune/files.h"
 #include "tools/tune/fingerprint.h"
 #include "tools/tune/groups.h"

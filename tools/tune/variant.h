@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_VARIANT_H
 #define UCLANG_TOOLS_TUNE_VARIANT_H
 
-#include "tools/tune/image.h"
+#include "tools/profile/image.h"
 #include "tools/tune/jobs.h"
 #include "tools/tune/tuner.h"
 #include <time.h>

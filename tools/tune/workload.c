@@ -2,7 +2,9 @@
 #include "tools/tune/workload.h"
 #include "common/options.h"
 #include "policy/values.h"
-#include "tools/tune/command.h"
+#include "tools/common/cli.h"
+#include "tools/common/hash.h"
+#include "tools/profile/command.h"
 #include "tools/tune/files.h"
 #include "tools/tune/groups.h"
 #include <errno.h>
@@ -18,8 +20,8 @@
 
 /* A run has hung after this many times the baseline's, plus these seconds or, if it is more, this
  * share of the budget. */
-enum { PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 2 };
-static const double patience_share = 0.015;
+enum { TIMEOUT_FACTOR = 10, TIMEOUT_SECONDS = 2 };
+static const double timeout_share = 0.015;
 
 /* From here up, a status is the shell's word for a command that did not start or was killed. */
 enum { SHELL_FAILURE = 126 };
@@ -33,9 +35,9 @@ struct run {
   struct uc_text fault;
 };
 
-static double patience_for(const struct run *run, double usual) {
-  double slack = fmax(PATIENCE_SECONDS, patience_share * run->tuner->options.budget);
-  return run->variant == run->tuner->baseline ? INFINITY : PATIENCE_FACTOR * usual + slack;
+static double timeout_for(const struct run *run, double usual) {
+  double slack = fmax(TIMEOUT_SECONDS, timeout_share * run->tuner->options.budget);
+  return run->variant == run->tuner->baseline ? INFINITY : TIMEOUT_FACTOR * usual + slack;
 }
 
 static void take_sample(void *context, const char *file, uint64_t offset) {
@@ -160,7 +162,7 @@ static bool check(struct run *run) {
       uc_execute(&(struct uc_command){.line = tuner->options.check,
                                       .input = uc_scratch_path(tuner, OUTPUT),
                                       .output = uc_scratch_path(tuner, CHECK_LOG),
-                                      .patience = patience_for(run, tuner->check_seconds),
+                                      .timeout = timeout_for(run, tuner->check_seconds),
                                       .deadline = tuner->deadline});
   if (is_baseline)
     tuner->check_seconds = ending.seconds;
@@ -179,7 +181,7 @@ static struct uc_ending execute(struct run *run) {
       uc_execute(&(struct uc_command){.line = tuner->options.run,
                                       .output = uc_scratch_path(tuner, OUTPUT),
                                       .errors = uc_scratch_path(tuner, ERRORS),
-                                      .patience = patience_for(run, tuner->run_seconds),
+                                      .timeout = timeout_for(run, tuner->run_seconds),
                                       .deadline = tuner->deadline,
                                       .period = tuner->period,
                                       .take_sample = take_sample,

@@ -2,16 +2,12 @@
 #ifndef UCLANG_TOOLS_TUNE_WORKLOAD_H
 #define UCLANG_TOOLS_TUNE_WORKLOAD_H
 
+#include "tools/profile/shares.h"
 #include "tools/tune/variant.h"
 
 struct uc_times {
   double whole, groups[UC_MOST_GROUPS];
   double elsewhere; /* The samples in no group. */
-};
-
-struct uc_hit {
-  const struct uc_image *image;
-  uint64_t address;
 };
 
 /* What runs showed beyond their times, summed over those that it was given to. */

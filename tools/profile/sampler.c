@@ -1,8 +1,9 @@
 /* perf_event_open with the cpu-clock event, which needs no hardware counters. An event that
  * children inherit can only be read through one buffer for each processor, so records come out of
  * order, and addresses are resolved once all are in. */
-#include "tools/tune/sampler.h"
-#include "tools/tune/support.h"
+#include "tools/profile/sampler.h"
+#include "policy/arena.h"
+#include "tools/common/list.h"
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Samples where a process and its descendants spend their time, by a timer in the kernel. */
-#ifndef UCLANG_TOOLS_TUNE_SAMPLER_H
-#define UCLANG_TOOLS_TUNE_SAMPLER_H
+#ifndef UCLANG_TOOLS_PROFILE_SAMPLER_H
+#define UCLANG_TOOLS_PROFILE_SAMPLER_H
 
 #include <stdint.h>
 #include <sys/types.h>

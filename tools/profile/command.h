@@ -1,17 +1,21 @@
-/* Runs the user's commands, and sees to it that none outlives the tuner. */
-#ifndef UCLANG_TOOLS_TUNE_COMMAND_H
-#define UCLANG_TOOLS_TUNE_COMMAND_H
+/* Runs the user's commands, and sees to it that none outlives the tool. */
+#ifndef UCLANG_TOOLS_PROFILE_COMMAND_H
+#define UCLANG_TOOLS_PROFILE_COMMAND_H
 
-#include "tools/tune/sampler.h"
+#include "tools/profile/sampler.h"
+
+/* Seconds from some fixed moment. */
+double uc_now(void);
 
 struct uc_command {
   const char *line;               /* For sh -c. */
   const char *const *environment; /* NAME=VALUE to add, up to a NULL. May be NULL. */
   const char *input;              /* Files. NULL reads nothing. */
-  const char *output, *errors;    /* With NULL, errors join the output. */
-  double patience;                /* Seconds after which it has hung. */
-  double deadline;                /* By uc_now. */
-  double period;                  /* Seconds between samples, or 0 for none. */
+  const char *output,
+      *errors;     /* With NULL, output goes to our standard error, and errors join it. */
+  double timeout;  /* Seconds after which it has hung. */
+  double deadline; /* By uc_now. */
+  double period;   /* Seconds between samples, or 0 for none. */
   uc_sample_handler *take_sample;
   void *context;
 };
@@ -28,8 +32,9 @@ struct uc_ending {
   int sampling_error; /* An errno. */
 };
 
-/* From now on Ctrl-C and the like take effect only while a command runs. They end it and exit. */
-void uc_prepare_commands(void);
+/* From now on Ctrl-C and the like take effect only while a command runs. They end it, print
+ * `message` and exit. */
+void uc_prepare_commands(const char *message);
 
 struct uc_ending uc_execute(const struct uc_command *command);
 

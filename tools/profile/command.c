@@ -1,6 +1,7 @@
 /* Each command has a session of its own, so that one signal ends all that it started. */
-#include "tools/tune/command.h"
-#include "tools/tune/support.h"
+#include "tools/profile/command.h"
+#include "tools/common/cli.h"
+#include "tools/common/list.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -9,17 +10,26 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { CANNOT_RUN = 127, NANOSECONDS_BETWEEN_LOOKS = 50 * 1000 * 1000 };
 
 static sigset_t awaited, original_mask;
 static pid_t *running; /* Shared with the guard. */
+static const char *stop_message;
 static pid_t guard;
 static int lifeline; /* The guard reads the other end. */
 
-void uc_prepare_commands(void) {
+double uc_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void uc_prepare_commands(const char *message) {
   static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+  stop_message = message;
   sigemptyset(&awaited);
   sigaddset(&awaited, SIGCHLD);
   signal(SIGCHLD, SIG_DFL);
@@ -63,8 +73,10 @@ static _Noreturn void become(const struct uc_command *command, int gate) {
     putenv((char *)*setting);
   sigprocmask(SIG_SETMASK, &original_mask, NULL);
   if (redirect(STDIN_FILENO, command->input ? command->input : "/dev/null") &&
-      redirect(STDOUT_FILENO, command->output) &&
-      redirect(STDERR_FILENO, command->errors ? command->errors : command->output)) {
+      (command->output ? redirect(STDOUT_FILENO, command->output)
+                       : dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) &&
+      (command->errors ? redirect(STDERR_FILENO, command->errors)
+                       : dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)) {
     await_close(gate);
     execl("/bin/sh", "sh", "-c", command->line, (char *)NULL);
   }
@@ -93,7 +105,7 @@ static struct uc_ending await(const struct uc_command *command, pid_t child, dou
     struct uc_ending ending = {.seconds = now - start};
     if (stop > 0 && stop != SIGCHLD) {
       end_child(child);
-      uc_say("stopped; the same command goes on from the measurements so far");
+      uc_say("%s", stop_message);
       exit(UC_SIGNALLED + stop);
     }
     if (waitpid(child, &status, WNOHANG) == child) {
@@ -101,9 +113,9 @@ static struct uc_ending await(const struct uc_command *command, pid_t child, dou
       ending.status = WIFEXITED(status) ? WEXITSTATUS(status) : UC_SIGNALLED + WTERMSIG(status);
       return ending;
     }
-    if (now > fmin(command->deadline, start + command->patience)) {
+    if (now > fmin(command->deadline, start + command->timeout)) {
       end_child(child);
-      ending.end = ending.seconds > command->patience ? UC_HUNG : UC_CUT_SHORT;
+      ending.end = ending.seconds > command->timeout ? UC_HUNG : UC_CUT_SHORT;
       return ending;
     }
     if (sampler)

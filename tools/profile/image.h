@@ -1,8 +1,8 @@
 /* The code in an ELF file, and the functions and lines that it comes from. */
-#ifndef UCLANG_TOOLS_TUNE_IMAGE_H
-#define UCLANG_TOOLS_TUNE_IMAGE_H
+#ifndef UCLANG_TOOLS_PROFILE_IMAGE_H
+#define UCLANG_TOOLS_PROFILE_IMAGE_H
 
-#include "tools/tune/support.h"
+#include "tools/common/list.h"
 
 /* A stretch of code that belongs to a symbol or, at a depth above 0, to an inlined function. */
 struct uc_scope {

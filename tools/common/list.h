@@ -1,9 +1,8 @@
-/* Lists, hashes, the clock and messages. Most memory lasts as long as the program. */
-#ifndef UCLANG_TOOLS_TUNE_SUPPORT_H
-#define UCLANG_TOOLS_TUNE_SUPPORT_H
+/* Growing arrays of any type. */
+#ifndef UCLANG_TOOLS_COMMON_LIST_H
+#define UCLANG_TOOLS_COMMON_LIST_H
 
 #include "common/support.h"
-#include "policy/arena.h"
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -37,16 +36,5 @@ void uc_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 
 bool uc_contains(const struct uc_strings *list, const char *string);
 void uc_push_once(struct uc_strings *list, const char *string);
-
-/* These continue `hash`, which starts as 0. */
-uint64_t uc_hash(uint64_t hash, const void *bytes, size_t size);
-uint64_t uc_hash_text(uint64_t hash, const char *text);
-uint64_t uc_hash_number(uint64_t hash, uint64_t number);
-
-/* Seconds from some fixed moment. */
-double uc_now(void);
-
-/* Prints "uclang-tune: ..." on standard error. */
-void uc_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif
