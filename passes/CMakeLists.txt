@@ -1,5 +1,6 @@
 # The pass plugin. It refers to no symbol of clang's, so opt can load it too.
-file(GLOB sources CONFIGURE_DEPENDS *.c llvm/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.c transform/*/*.c llvm/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/passes/(clang|polly)/[^/]*$")
 add_library(uclang-llvm SHARED ${sources})
 target_link_libraries(uclang-llvm PRIVATE uclang-policy-lib uclang::llvm m)
 # Only functions are bound here: LLVM tells types apart by the addresses of variables in its headers.

@@ -139,7 +139,7 @@ struct uc_facts {
   struct uc_limits limits;   /* clang's, for this target, loop and point. */
 };
 
-struct uc_step {
+struct uc_unrolling {
   unsigned count; /* Below 2 in a loop that is not thereby removed: no unrolling. */
   unsigned peel;  /* If not 0, peel this many iterations instead. */
   bool peel_last;
@@ -162,8 +162,8 @@ void uc_stop_waiting(struct uc_unroller *unroller, struct uc_facts *facts);
 enum uc_counting { UC_COUNTABLE, UC_UNCOUNTABLE, UC_EXITS_EARLY, UC_COSTLY_TO_COUNT, UC_UNROTATED };
 enum uc_counting uc_counting_of(struct uc_unroller *unroller);
 /* What LLVM would do under these limits and the loop's own hints. */
-struct uc_step uc_ask_llvm(struct uc_unroller *unroller, const struct uc_limits *limits);
-enum uc_outcome uc_apply(struct uc_unroller *unroller, const struct uc_step *step);
+struct uc_unrolling uc_ask_llvm(struct uc_unroller *unroller, const struct uc_limits *limits);
+enum uc_outcome uc_apply(struct uc_unroller *unroller, const struct uc_unrolling *step);
 
 /* Pipelines (llvm/pipeline.cpp) */
 

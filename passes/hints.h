@@ -28,7 +28,7 @@
 /* Unroll the loop away; the value bounds its trip count. */
 #define UC_HINT_WHOLE UC_HINT "whole"
 /* LLVM would unroll the loop to its harm. */
-#define UC_HINT_HELD UC_HINT "held"
+#define UC_HINT_ROLLED UC_HINT "rolled"
 /* Compute the loop's sums in the narrowest type that holds them. */
 #define UC_HINT_NARROW UC_HINT "narrow"
 /* clang vectorizes the loop's sums in order, which rounds each product. */

@@ -12,7 +12,7 @@ struct uc_session {
   bool in_trial;    /* The module is a scratch copy. */
   bool for_link;    /* The module will be optimized again at link time. */
   bool nests_wait;  /* Some loop has a request for the nest stage, which is still to come. */
-  struct uc_ledger *ledger;
+  struct uc_verdicts *verdicts;
 };
 
 #endif

@@ -19,7 +19,7 @@ enum uc_outcome uc_unroll_loop(struct uc_function *function, struct uc_loop *loo
 void uc_plan_function(struct uc_function *function);
 
 /* Carries out the marks, in a real function or a trial's. */
-void uc_carry_out(struct uc_function *function);
+void uc_apply_plans(struct uc_function *function);
 
 /* What follows an unroll, to collect its gains. */
 void uc_clean_up(struct uc_function *function);

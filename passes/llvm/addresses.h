@@ -2,7 +2,7 @@
 #ifndef UCLANG_PASSES_LLVM_ADDRESSES_H
 #define UCLANG_PASSES_LLVM_ADDRESSES_H
 
-#include "passes/machine.h"
+#include "passes/cost/machine.h"
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>

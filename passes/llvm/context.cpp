@@ -1,6 +1,6 @@
 // Sessions, and access to a function's analyses.
 #include "passes/llvm/context.h"
-#include "passes/ledger.h"
+#include "passes/remarks/verdicts.h"
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -18,10 +18,10 @@ using namespace llvm;
 namespace uclang {
 
 Session::Session(PassBuilder &builder) : uc_session(), builder(builder) {
-  ledger = uc_ledger_new();
+  verdicts = uc_verdicts_new();
 }
 
-Session::~Session() { uc_ledger_free(ledger); }
+Session::~Session() { uc_verdicts_free(verdicts); }
 
 // A PassBuilder keeps its tuning options private, but they show in the pipelines that it builds.
 // clang ties interleaving to unrolling.

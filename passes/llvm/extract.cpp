@@ -2,7 +2,7 @@
 // outside become arguments, except what the optimizer learns from: how addresses and bounds were
 // computed, which objects cannot alias, and what tables hold. The copy is costed, never run.
 #include "passes/llvm/extract.h"
-#include "passes/locals.h"
+#include "passes/analysis/locals.h"
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>

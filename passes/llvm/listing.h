@@ -1,8 +1,8 @@
 #ifndef UCLANG_PASSES_LLVM_LISTING_H
 #define UCLANG_PASSES_LLVM_LISTING_H
 
+#include "passes/cost/machine.h"
 #include "passes/llvm/context.h"
-#include "passes/machine.h"
 
 namespace uclang {
 

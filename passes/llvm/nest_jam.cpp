@@ -1,6 +1,6 @@
 // LLVM's own unroll-and-jam, for the nests that Polly has to leave.
 #include "passes/llvm/context.h"
-#include "passes/nest_stage.h"
+#include "passes/nests/stage.h"
 #include <llvm/Analysis/DependenceAnalysis.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 

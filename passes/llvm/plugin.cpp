@@ -1,12 +1,12 @@
 // The pass plugin's entry point: where in LLVM's pipeline each stage runs.
 #include "passes/hints.h"
-#include "passes/ledger.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/passes.h"
 #include "passes/llvm/remarks.h"
 #include "passes/llvm/scalar.h"
 #include "passes/llvm/stamp.h"
-#include "passes/nest_stage.h"
+#include "passes/nests/stage.h"
+#include "passes/remarks/verdicts.h"
 #include "passes/stages.h"
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/GVN.h>
@@ -23,11 +23,11 @@ struct StartPass : PassInfoMixin<StartPass> {
     session.explaining = remarksAreRead(module.getContext());
     bool changed = stampFromPolicy(module, session.explaining);
     if (changed)
-      uc_ledger_expect_ir(session.ledger);
+      uc_verdicts_expect_ir(session.verdicts);
     for (const uc_site &site : sitesOf(module)) {
       session.nests_wait |= uc_has_nest_request(&site.settings);
       if (session.explaining)
-        uc_ledger_expect(session.ledger, &site);
+        uc_verdicts_expect(session.verdicts, &site);
     }
     return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
@@ -70,10 +70,10 @@ void finishEarly(uc_function *function) {
   uc_run_passes(function, pipeline.c_str());
 }
 
-void planAndCarryOut(uc_function *function) {
+void planAndApply(uc_function *function) {
   if (!function->session->in_trial)
     uc_plan_function(function);
-  uc_carry_out(function);
+  uc_apply_plans(function);
 }
 
 // Spares builds without a profile the loop analysis that StagePass would ask for.
@@ -174,7 +174,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
           addStage(passes, session, uc_transform_nests);
           passes.addPass(NestsDonePass(session));
         }
-        addStage(passes, session, planAndCarryOut);
+        addStage(passes, session, planAndApply);
         if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
           addStage(passes, session, finishEarly);
       }));

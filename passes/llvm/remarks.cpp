@@ -1,7 +1,7 @@
 // Hands remarks and warnings to LLVM's diagnostics.
 #include "passes/llvm/remarks.h"
-#include "passes/ledger.h"
 #include "passes/llvm/stamp.h"
+#include "passes/remarks/verdicts.h"
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -23,7 +23,7 @@ void uclang::publishVerdicts(uc_session &session, Module &module) {
         uc_function holder = {&session, wrap(&function), false};
         uc_record_survivor(&holder, &site, session.level && !function.hasOptNone());
       }
-  uc_ledger_publish(&session, wrap(&module.getContext()));
+  uc_verdicts_publish(&session, wrap(&module.getContext()));
 }
 
 void uc_demangle(const char *symbol, char *name, size_t size) {

@@ -3,7 +3,7 @@
 #define UCLANG_PASSES_LLVM_STAMP_WRITER_H
 
 #include "passes/llvm/stamp_format.h"
-#include "passes/precedence.h"
+#include "passes/requests/precedence.h"
 #include "policy/policy.h"
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>

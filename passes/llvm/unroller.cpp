@@ -132,7 +132,7 @@ uc_counting uc_counting_of(uc_unroller *self) {
 
 void uc_unroller_free(uc_unroller *unroller) { delete unroller; }
 
-uc_step uc_ask_llvm(uc_unroller *self, const uc_limits *limits) {
+uc_unrolling uc_ask_llvm(uc_unroller *self, const uc_limits *limits) {
   FunctionContext &in = self->in;
   bool remainderIsLegal = self->size->ConvergenceAllowsRuntime;
   auto unrolling = self->unrolling;
@@ -148,7 +148,7 @@ uc_step uc_ask_llvm(uc_unroller *self, const uc_limits *limits) {
   unrolling.UpperBound = limits->upper_bound;
   peeling.AllowPeeling = limits->peel;
 
-  uc_step step = {};
+  uc_unrolling step = {};
   bool usesBound = false;
   step.final = computeUnrollCount(&self->loop, in.target(), in.dominators(), &in.loops(),
                                   &in.assumptions(), in.evolution(), self->ephemeral, &in.remarks(),
@@ -167,7 +167,7 @@ uc_step uc_ask_llvm(uc_unroller *self, const uc_limits *limits) {
   return step;
 }
 
-static uc_outcome peel(uc_unroller &self, const uc_step &step) {
+static uc_outcome peel(uc_unroller &self, const uc_unrolling &step) {
   FunctionContext &in = self.in;
   Loop *loop = &self.loop;
   if (!canPeel(loop))
@@ -195,7 +195,7 @@ static bool passOn(MDNode *original, const char *part, Loop *heir) {
   return id.has_value();
 }
 
-static uc_outcome unroll(uc_unroller &self, const uc_step &step) {
+static uc_outcome unroll(uc_unroller &self, const uc_unrolling &step) {
   FunctionContext &in = self.in;
   UnrollLoopOptions options = {};
   options.Count = step.count;
@@ -227,7 +227,7 @@ static uc_outcome unroll(uc_unroller &self, const uc_step &step) {
   return UC_RESHAPED;
 }
 
-uc_outcome uc_apply(uc_unroller *self, const uc_step *step) {
+uc_outcome uc_apply(uc_unroller *self, const uc_unrolling *step) {
   uc_outcome outcome = step->peel    ? peel(*self, *step)
                        : step->count ? unroll(*self, *step)
                                      : UC_UNCHANGED;

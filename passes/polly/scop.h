@@ -3,7 +3,7 @@
 #ifndef UCLANG_PASSES_POLLY_SCOP_H
 #define UCLANG_PASSES_POLLY_SCOP_H
 
-#include "passes/nest.h"
+#include "passes/nests/nest.h"
 #include <isl/id.h>
 #include <isl/map.h>
 #include <isl/schedule.h>

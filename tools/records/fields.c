@@ -1,4 +1,4 @@
-/* One table ties each field that passes/remark.c writes to its member of a verdict. */
+/* One table ties each field that passes/remarks/remark.c writes to its member of a verdict. */
 #include "tools/records/fields.h"
 #include "policy/values.h"
 #include <errno.h>

@@ -1,0 +1,106 @@
+/* What became of one copy of one loop, and why. Remarks, the report and the tuner all draw on this
+ * record and derive nothing again. */
+#ifndef UCLANG_PASSES_REMARKS_DECISION_H
+#define UCLANG_PASSES_REMARKS_DECISION_H
+
+#include "passes/simulate/simulate.h"
+
+enum uc_action {
+  UC_KEPT,
+  UC_UNROLLED_COMPLETELY,
+  UC_UNROLLED_PARTIALLY,
+  UC_UNROLLED_AT_RUN_TIME,
+  UC_PEELED,
+  UC_VECTORIZED,
+  UC_REMOVED,
+  UC_LEFT_TO_LINKER,
+};
+
+enum uc_author { UC_BY_LLVM, UC_BY_HEURISTIC, UC_BY_POLICY, UC_BY_PRAGMA };
+
+enum uc_reason {
+  UC_NO_REASON,
+  UC_WHY_LIMIT,     /* `limit` has the value `allowed`, and the loop `reached` past it. */
+  UC_WHY_FORBIDDEN, /* `limit` is false, or off. */
+  UC_WHY_PRAGMA,    /* One of clang's pragmas forbids it. */
+  UC_WHY_LEVEL,     /* clang does not unroll at this level, or was told not to. */
+  UC_WHY_JAMMED,    /* These four follow enum uc_obstacle. */
+  UC_WHY_IRREGULAR,
+  UC_WHY_UNCOPYABLE,
+  UC_WHY_INLINING,
+  UC_WHY_UNKNOWN_TRIPS,
+  UC_WHY_SANITIZED,   /* The same, in a loop with a sanitizer's checks. */
+  UC_WHY_UNCOUNTABLE, /* These four follow enum uc_counting. */
+  UC_WHY_EARLY_EXITS,
+  UC_WHY_DIVISION,
+  UC_WHY_UNROTATED,
+  UC_WHY_SHORT, /* It runs `reached` times at most. */
+  UC_WHY_FLAT,  /* A profile shows few iterations. */
+  UC_WHY_UNOPTIMIZED,
+  UC_WHY_NO_GAIN,
+  UC_WHY_NO_TRIAL,
+  UC_WHY_ONLY_CONSTANTS,
+  UC_WHY_COLD,
+  UC_WHY_MINOR,
+  UC_WHY_ROUNDING,
+  UC_WHY_CALLS,
+  UC_WHY_VECTORIZES,
+  UC_WHY_SPILLS,
+  UC_WHY_MERGED,
+};
+
+/* What about a loop makes it meet a limit. */
+enum uc_burden { UC_NO_BURDEN, UC_HOLDS_LOOPS, UC_MAKES_CALLS };
+
+struct uc_decision {
+  enum uc_action action;
+  enum uc_author author;
+  enum uc_reason reason; /* Why it was kept, or its factor lowered. */
+  uint64_t trips;        /* 0 if unknown. */
+  unsigned factor;       /* Copies of the body, or iterations peeled. */
+  unsigned fewest;       /* If not 0, the factors of merged copies range from this. */
+  unsigned peeled;       /* Iterations peeled off earlier. */
+  bool is_bound;         /* `trips` is an upper bound. */
+  bool with_nest;        /* It went as part of an enclosing loop. */
+  bool is_unmet;         /* A request was not carried out, which earns a warning. */
+
+  unsigned vector_step;  /* Iterations per pass after the vectorizer; 1 for scalable vectors. */
+  unsigned chosen_width; /* By the heuristic, where 1 keeps the vectorizer away. */
+  bool is_scalar;        /* The vectorizer only interleaved it. */
+  bool is_straight;      /* No loop is left of the vector code. */
+  bool is_narrowed;
+
+  enum uc_key limit;
+  uint64_t reached, allowed;
+  const char *measure; /* What `reached` counts. */
+  enum uc_burden burden;
+  bool is_over_limit; /* `limit` stops LLVM, and the reason is the heuristic's. */
+  bool is_opinion;    /* The reason is only against unrolling it completely. */
+
+  bool has_remedy;     /* Setting `remedy` to `remedy_value` changes the outcome. */
+  bool needs_override; /* In a rule, it takes override_pragmas. */
+  enum uc_key remedy;
+  uint64_t remedy_value;
+
+  uint64_t size, new_size;     /* In cost units. */
+  struct uc_estimate estimate; /* Empty unless the loop was simulated. */
+  double speedup;              /* Over clang's choice, from a trial; else 0. */
+  int64_t growth;              /* In bytes, likewise. */
+};
+
+static inline void uc_suggest(struct uc_decision *decision, enum uc_key key, uint64_t value) {
+  decision->has_remedy = true;
+  decision->remedy = key;
+  decision->remedy_value = value;
+}
+
+static inline void uc_blame(struct uc_decision *decision, enum uc_key limit, const char *measure,
+                            uint64_t reached, uint64_t allowed) {
+  decision->reason = UC_WHY_LIMIT;
+  decision->limit = limit;
+  decision->measure = measure;
+  decision->reached = reached;
+  decision->allowed = allowed;
+}
+
+#endif

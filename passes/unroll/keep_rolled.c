@@ -1,0 +1,129 @@
+/* Holds LLVM back from complete unrolling that does harm: into copies of a call, before the
+ * vectorizer can act, or into spills. */
+#include "passes/analysis/body.h"
+#include "passes/cost/cycles.h"
+#include "passes/hints.h"
+#include "passes/planner/trials.h"
+#include "passes/remarks/verdicts.h"
+#include "passes/unroll/unroll.h"
+
+enum {
+  /* Shorter loops are left to LLVM: little is at stake. */
+  SHORTEST_HELD = 8,
+  /* A body of up to this size per call is little but the call. */
+  SIZE_AROUND_CALL = 12,
+  /* A larger enclosing loop would drown the difference, and cost much to try. */
+  LARGEST_CONTEXT = 200,
+  /* A loop that ends all spills, in this many times less code, need only be about as fast. */
+  SPILL_FREE_SHRINKAGE = 3,
+};
+
+static const double SPILL_FREE_SPEED = 0.93;
+
+/* Only calls that stay whatever their arguments are: others may fold, or be inlined, if unrolled.
+ */
+static bool repeats_a_call(struct uc_visit *visit, const struct uc_body *body) {
+  if (!body->calls || uc_loop_block(visit->loop, 1) || visit->facts.trips.exact <= SHORTEST_HELD ||
+      visit->facts.size > SIZE_AROUND_CALL * body->calls)
+    return false;
+  UC_EACH_INSTRUCTION(each, visit->loop) {
+    if (uc_is_real_call(visit->function, each.at) &&
+        (!LLVMIsAFunction(LLVMGetCalledValue(each.at)) || !uc_has_effects(each.at) ||
+         uc_is_foldable_call(each.at)))
+      return false;
+  }
+  return true;
+}
+
+/* Once unrolled, only straight-line vectorizing is left, which can neither turn branches into masks
+ * nor test at run time whether pointers overlap. */
+static bool needs_loop_vectorizer(struct uc_visit *visit, const struct uc_body *body) {
+  return visit->function->session->vectorizes && !body->has_vectors && !body->carried &&
+         body->stores && (body->branches || body->may_overlap) &&
+         !uc_strides(visit->function, visit->loop, visit->loop).scattered;
+}
+
+/* Once unrolled, loads that the enclosing loop does not move are hoisted, each into a register. */
+static bool may_spill(struct uc_visit *visit, const struct uc_body *body) {
+  struct uc_loop *parent = uc_parent_loop(visit->loop);
+  return parent && body->has_vectors &&
+         uc_strides(visit->function, visit->loop, parent).invariant * visit->facts.trips.exact +
+                 body->carried >
+             uc_register_count(visit->function, true);
+}
+
+enum uc_reason uc_harm_of_unrolling(struct uc_visit *visit) {
+  const struct uc_settings *settings = &visit->site.settings;
+  /* Who sets these has said how far to unroll. */
+  if (uc_is_set(settings, UC_THRESHOLD) || uc_is_set(settings, UC_FULL_MAX_COUNT) ||
+      visit->facts.trips.exact < SHORTEST_HELD || visit->facts.trips.early_exits ||
+      uc_child_loop(visit->function, visit->loop, 0) ||
+      uc_hint(visit->loop, UC_LLVM_VECTORIZED, 0) ||
+      !uc_is_open(visit->function, visit->loop, &visit->site))
+    return UC_NO_REASON;
+  struct uc_body body = uc_survey(visit->function, visit->loop);
+  /* An operand of inline assembly may have to be a constant. */
+  if (body.has_assembly)
+    return UC_NO_REASON;
+  if (body.calls)
+    return repeats_a_call(visit, &body) ? UC_WHY_CALLS : UC_NO_REASON;
+  if (body.uses_locals || body.uses_tables)
+    return UC_NO_REASON;
+  return needs_loop_vectorizer(visit, &body) ? UC_WHY_VECTORIZES
+         : may_spill(visit, &body)           ? UC_WHY_SPILLS
+                                             : UC_NO_REASON;
+}
+
+/* The model overrates what spilling code gains from dropping its loop's few instructions. */
+static bool ends_spills(const struct uc_contest *contest, const struct uc_result *held) {
+  return held->code && !uc_spills(held->code) && uc_spills(contest->clangs.code) &&
+         held->code->bytes * SPILL_FREE_SHRINKAGE <= contest->clangs.code->bytes &&
+         held->speedup >= SPILL_FREE_SPEED;
+}
+
+static bool wins_rolled(struct uc_visit *visit) {
+  struct uc_function *function = visit->function;
+  struct uc_loop *parent = uc_parent_loop(visit->loop);
+  bool takes_parent = parent && !uc_child_loop(function, parent, 1) &&
+                      uc_survey(function, parent).size <= LARGEST_CONTEXT;
+  struct uc_contest contest = {.function = function,
+                               .nest = takes_parent ? parent : visit->loop,
+                               .site = &visit->site,
+                               .point = UC_EARLY,
+                               .prominence = 1,
+                               .pool = uc_pool_new()};
+  bool wins = false;
+  if (uc_begin_contest(&contest)) {
+    struct uc_result held =
+        uc_try(&contest, uc_extend(contest.pool, NULL, visit->loop, UC_HINT_ROLLED, 1));
+    wins = uc_enter(&contest, &held) || ends_spills(&contest, &held);
+    visit->decision.speedup = wins ? held.speedup : 0;
+    visit->decision.growth = wins ? held.growth : 0;
+    uc_end_contest(&contest);
+  }
+  uc_pool_free(contest.pool);
+  return wins;
+}
+
+bool uc_keeps_rolled(struct uc_visit *visit) {
+  enum uc_reason reason = uc_harm_of_unrolling(visit);
+  bool can_try = visit->point == UC_EARLY && !visit->function->session->in_trial;
+  if (!reason || (reason != UC_WHY_CALLS && !(can_try && wins_rolled(visit))))
+    return false;
+  uc_set_hint(visit->loop, UC_HINT_ROLLED, 1);
+  visit->decision.author = UC_BY_HEURISTIC;
+  visit->decision.reason = reason;
+  uc_suggest(&visit->decision, UC_UNROLL, UC_UNROLL_FULL);
+  uc_record_opinion(visit->function, &visit->site, UC_ROLLED, &visit->decision);
+  return true;
+}
+
+bool uc_stays_rolled(struct uc_visit *visit) {
+  if (!uc_hint(visit->loop, UC_HINT_ROLLED, 0) || uc_hint(visit->loop, UC_LLVM_VECTORIZED, 0))
+    return false;
+  /* Inlining may have shown that the loop's pointers are locals, or cannot overlap. */
+  if (visit->point == UC_LATE || visit->function->session->in_trial || uc_harm_of_unrolling(visit))
+    return true;
+  uc_drop_hints(visit->loop, UC_HINT_ROLLED);
+  return false;
+}
