@@ -1,17 +1,23 @@
-/* uclang-tune: builds, finds the hot loops, tries recipes for them, confirms the best, and prints
- * or writes their rules. tuner.h explains the terms. */
+/* uclang-tune. Each folder is a stage, and uses only those before it:
+ *
+ *   core/      what a run knows, and its state file; tuner.h explains the terms
+ *   builds/    runs the user's build, and swaps what that makes
+ *   measure/   runs the workload, and tells gains from noise
+ *   hotspots/  finds the hot loops and their usual trip counts
+ *   search/    tries candidates, and confirms the best
+ *   output/    prints or writes the rules */
 #include "policy/paths.h"
 #include "tools/common/cli.h"
 #include "tools/common/hash.h"
 #include "tools/profile/command.h"
-#include "tools/tune/build.h"
-#include "tools/tune/confirm.h"
-#include "tools/tune/files.h"
+#include "tools/tune/builds/build.h"
+#include "tools/tune/core/files.h"
+#include "tools/tune/core/state.h"
+#include "tools/tune/hotspots/hot_loops.h"
 #include "tools/tune/options.h"
-#include "tools/tune/profile.h"
-#include "tools/tune/results.h"
-#include "tools/tune/search.h"
-#include "tools/tune/state.h"
+#include "tools/tune/output/results.h"
+#include "tools/tune/search/confirm.h"
+#include "tools/tune/search/search.h"
 #include <math.h>
 #include <stdio.h>
 
@@ -43,6 +49,7 @@ static void choose_loops(struct uc_tuner *tuner, json_t *state) {
   struct uc_observations seen = uc_observe_baseline(tuner);
   complete_identity(tuner);
   if (uc_resume(tuner, state)) {
+    uc_locate_groups(tuner, tuner->baseline);
     size_t count = 0;
     for (size_t i = 0; i < tuner->group_count; i++)
       count += tuner->groups[i].trials.count;
@@ -82,13 +89,13 @@ static void confirm(struct uc_tuner *tuner) {
 }
 
 static void conclude(struct uc_tuner *tuner) {
-  bool writes = tuner->confirmation.kept && tuner->options.writes;
+  bool writes = tuner->confirmation.accepted && tuner->options.writes;
   uc_summarize(tuner);
-  if (tuner->confirmation.kept)
+  if (tuner->confirmation.accepted)
     uc_print_rules(tuner);
   if (writes)
     uc_write_rules(tuner);
-  else if (tuner->confirmation.kept)
+  else if (tuner->confirmation.accepted)
     uc_say("the same command with --write adds these rules to the policy");
   uint64_t code_hash = uc_build_finally(tuner);
   if (writes && code_hash != tuner->confirmation.code_hash)

@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_OPTIONS_H
 #define UCLANG_TOOLS_TUNE_OPTIONS_H
 
-#include "tools/tune/tuner.h"
+#include "tools/tune/core/tuner.h"
 
 /* Exits after --help, --version or a mistake. */
 struct uc_options uc_read_options(int argc, char **argv);

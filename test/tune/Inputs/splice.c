@@ -1,9 +1,9 @@
 /* Splices rules into random policies, as people lay them out. With two arguments it splices a rule
  * for that function into that file and prints the result. */
-#include "tools/tune/splice.h"
+#include "tools/tune/output/splice.h"
 #include "policy/rules.h"
 #include "tools/common/cli.h"
-#include "tools/tune/files.h"
+#include "tools/tune/core/files.h"
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The test's chances against tables of Student's distribution, and its rates of error. */
-#include "tools/tune/statistics.h"
+#include "tools/tune/measure/statistics.h"
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,228 @@
+/* Only compiled code is ever swapped: what uclang wrote, what --product names, and the programs,
+ * libraries and firmware images that the build wrote below the working directory. Any other file
+ * that changed during a build may be the user's own work. */
+#include "tools/tune/builds/variant.h"
+#include "policy/paths.h"
+#include "tools/common/hash.h"
+#include "tools/tune/builds/fingerprint.h"
+#include "tools/tune/core/files.h"
+#include "tools/tune/core/groups.h"
+#include <ar.h>
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <fts.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* 1980. Some tools take a time of 0 for a missing file. */
+enum { LONG_AGO = 315532800 };
+
+static bool is_compiled(const char *path) {
+  if (fnmatch("*.@(bin|hex|ihex|srec|uf2)", path, FNM_EXTMATCH) == 0)
+    return true;
+  char start[SARMAG] = {0};
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  bool is_read = read(descriptor, start, sizeof start) > 0;
+  close(descriptor);
+  return is_read && (!memcmp(start, ELFMAG, SELFMAG) || !memcmp(start, ARMAG, SARMAG));
+}
+
+static bool is_later(struct timespec a, struct timespec b) {
+  return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+static void add_changed_files(struct uc_tuner *tuner, struct timespec start) {
+  char *roots[] = {(char *)tuner->directory, NULL};
+  FTS *tree = uc_allocated(fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL));
+  for (FTSENT *entry; (entry = fts_read(tree));)
+    if (!strcmp(entry->fts_name, ".git") || !strcmp(entry->fts_path, tuner->scratch))
+      fts_set(tree, entry, FTS_SKIP);
+    else if (entry->fts_info == FTS_F && is_later(entry->fts_statp->st_ctim, start) &&
+             is_compiled(entry->fts_path))
+      uc_push(&tuner->products, uc_arena_copy(&tuner->pool, entry->fts_path));
+  fts_close(tree);
+}
+
+static int by_text(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_named_product(struct uc_tuner *tuner, const char *name, struct timespec start) {
+  struct stat status;
+  if (stat(name, &status) != 0 || !S_ISREG(status.st_mode) || !is_later(status.st_ctim, start))
+    uc_fatal("--product names %s, but the build did not write such a file", name);
+  uc_push(&tuner->products, uc_real_path(&tuner->pool, name));
+}
+
+void uc_find_products(struct uc_tuner *tuner, const struct uc_jobs *jobs, struct timespec start) {
+  struct uc_strings *products = &tuner->products;
+  add_changed_files(tuner, start);
+  UC_EACH(job, *jobs) {
+    if (job->output)
+      uc_push(products, uc_arena_copy(&tuner->pool, job->output));
+  }
+  for (size_t i = 0; i < tuner->options.products.count; i++)
+    add_named_product(tuner, tuner->options.products.at[i], start);
+  if (!products->count)
+    uc_fatal("the build left no program or object; name what --run uses with --product");
+  uc_sort((void *)products->at, products->count, sizeof *products->at, by_text);
+  size_t distinct = 1;
+  for (size_t i = 1; i < products->count; i++)
+    if (strcmp(products->at[i], products->at[distinct - 1]) != 0)
+      products->at[distinct++] = products->at[i];
+  products->count = distinct;
+  tuner->in_tree = uc_arena_take(&tuner->pool, distinct * sizeof *tuner->in_tree);
+}
+
+ptrdiff_t uc_product_number(const struct uc_tuner *tuner, const char *path) {
+  const char **found = (const char **)bsearch((const void *)&path, (const void *)tuner->products.at,
+                                              tuner->products.count, sizeof path, by_text);
+  return found ? found - tuner->products.at : -1;
+}
+
+static struct uc_product capture_product(const struct uc_tuner *tuner, size_t number) {
+  const char *path = tuner->products.at[number];
+  struct uc_product product = {0};
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return product;
+  uint64_t hash = uc_hash_file(path);
+  if (tuner->baseline && tuner->baseline->products[number].hash == hash) {
+    product = tuner->baseline->products[number];
+    product.is_borrowed = true;
+  } else {
+    product.hash = hash;
+    product.copy = uc_format("%s/build%u-%zu", tuner->scratch, tuner->builds, number);
+    uc_copy_file(path, product.copy);
+    product.image = uc_open_image(product.copy);
+  }
+  product.modified = status.st_mtim;
+  return product;
+}
+
+/* What is linked speaks for the objects in it, and ELF for whatever was made from it. */
+static int rank_of(const struct uc_product *product) {
+  return product->image ? 1 + product->image->is_linked : 0;
+}
+
+static void measure_code(const struct uc_tuner *tuner, struct uc_variant *variant) {
+  const struct uc_product *products = variant->products;
+  int rank = 0;
+  for (size_t i = 0; i < tuner->products.count; i++)
+    rank = rank_of(&products[i]) > rank ? rank_of(&products[i]) : rank;
+  for (size_t i = 0; i < tuner->products.count; i++) {
+    const struct uc_image *image = products[i].image;
+    /* An object counts here too, as --run may link or load it. */
+    if (image || !rank)
+      variant->whole.fingerprint =
+          uc_hash_number(variant->whole.fingerprint, image ? image->hash : products[i].hash);
+    if (image && rank_of(&products[i]) == rank) {
+      variant->whole.size += (int64_t)image->code_size;
+      variant->code_hash = uc_hash_number(variant->code_hash, image->code_hash);
+    }
+  }
+}
+
+struct uc_variant *uc_capture_variant(struct uc_tuner *tuner) {
+  struct uc_variant *variant = uc_allocated(calloc(1, sizeof *variant));
+  variant->products = uc_allocated(calloc(tuner->products.count, sizeof *variant->products));
+  for (size_t i = 0; i < tuner->products.count; i++) {
+    variant->products[i] = capture_product(tuner, i);
+    tuner->in_tree[i] = variant->products[i].hash;
+  }
+  measure_code(tuner, variant);
+  uc_locate_groups(tuner, variant);
+  return variant;
+}
+
+static void locate_in_image(const struct uc_tuner *tuner, struct uc_image *image,
+                            struct uc_code groups[UC_MOST_GROUPS]) {
+  uint64_t covered[UC_MOST_GROUPS] = {0};
+  UC_EACH(scope, image->scopes) {
+    scope->group = uc_group_of_scope(tuner, scope);
+    if (scope->group == UC_NO_GROUP || scope->high <= covered[scope->group])
+      continue;
+    covered[scope->group] = scope->high;
+    struct uc_code *code = &groups[scope->group];
+    code->fingerprint = uc_fingerprint(code->fingerprint, image, scope);
+    code->size += (int64_t)(scope->high - scope->low);
+  }
+}
+
+void uc_locate_groups(const struct uc_tuner *tuner, struct uc_variant *variant) {
+  memset(variant->groups, 0, sizeof variant->groups);
+  for (size_t i = 0; i < tuner->products.count && tuner->timing != UC_AS_A_WHOLE; i++)
+    if (variant->products[i].image)
+      locate_in_image(tuner, variant->products[i].image, variant->groups);
+  for (size_t i = 0; i < tuner->group_count; i++)
+    if (!variant->groups[i].size)
+      variant->groups[i] = variant->whole;
+}
+
+double uc_allowed_growth(const struct uc_tuner *tuner) {
+  double fraction = tuner->options.max_growth;
+  return isinf(fraction) ? fraction : fraction * (double)tuner->baseline->whole.size;
+}
+
+void uc_release_variant(const struct uc_tuner *tuner, struct uc_variant *variant) {
+  if (!variant || variant == tuner->baseline)
+    return;
+  for (size_t i = 0; i < tuner->group_count; i++)
+    if (tuner->groups[i].incumbent == variant)
+      return;
+  for (size_t i = 0; i < tuner->products.count; i++) {
+    struct uc_product *product = &variant->products[i];
+    if (product->copy && !product->is_borrowed) {
+      uc_close_image(product->image);
+      unlink(product->copy);
+      free(product->copy);
+    }
+  }
+  free(variant->products);
+  free(variant);
+}
+
+/* A failed build may have removed a product's directory. */
+static void make_parents(const char *path) {
+  char *parent = uc_format("%s", path);
+  if (uc_go_up(parent) && access(parent, F_OK) != 0) {
+    make_parents(parent);
+    mkdir(parent, ACCESSPERMS);
+  }
+  free(parent);
+}
+
+static void put_product(const struct uc_product *product, const char *path, bool is_there,
+                        struct timespec modified) {
+  if (!product->copy)
+    return;
+  if (!is_there || !uc_is_file(path)) {
+    make_parents(path);
+    uc_copy_file(product->copy, path);
+  }
+  if (utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, modified}, 0) != 0)
+    uc_fatal("cannot set the time of %s: %s", path, strerror(errno));
+}
+
+/* With the times of its own build, a variant looks up to date to a --run that calls make. */
+void uc_install(struct uc_tuner *tuner, const struct uc_variant *variant) {
+  for (size_t i = 0; i < tuner->products.count; i++) {
+    const struct uc_product *product = &variant->products[i];
+    put_product(product, tuner->products.at[i], tuner->in_tree[i] == product->hash,
+                product->modified);
+    tuner->in_tree[i] = product->hash;
+  }
+}
+
+void uc_restore_tree(const struct uc_tuner *tuner) {
+  for (size_t i = 0; i < tuner->products.count; i++)
+    put_product(&tuner->baseline->products[i], tuner->products.at[i], false,
+                (struct timespec){.tv_sec = LONG_AGO});
+}
