@@ -12,4 +12,8 @@
 /* The headers that were read, one a line. */
 #define UC_JOB_HEADERS "headers"
 
+/* All code of such a build holds this, and then the value of the variable, in a section that is not
+ * loaded. */
+#define UC_CODE_MARK "uclang-tune:"
+
 #endif

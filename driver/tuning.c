@@ -52,7 +52,8 @@ static _Noreturn void collect_records(int input, const char *directory, pid_t cl
 }
 
 /* Through -Xclang they come after the user's own, and reach neither assembler nor linker. */
-static void add_flags(const char *directory, int records, struct uc_strings *line) {
+static void add_flags(const char *jobs, const char *directory, int records,
+                      struct uc_strings *line) {
   const char *flags[] = {"-opt-record-file",
                          uc_format("/dev/fd/%d", records),
                          "-opt-record-format",
@@ -61,6 +62,8 @@ static void add_flags(const char *directory, int records, struct uc_strings *lin
                          "uclang",
                          "-header-include-file",
                          uc_format("%s/" UC_JOB_HEADERS, directory),
+                         "-record-command-line",
+                         uc_format(UC_CODE_MARK "%s", jobs),
                          "-debug-info-kind=line-tables-only",
                          "-fsplit-dwarf-inlining"};
   uc_push(line, "--start-no-unused-arguments");
@@ -87,6 +90,6 @@ void uc_serve_tuner(const struct uc_strings *arguments, struct uc_strings *line)
   close(ends[child != 0]);
   if (child)
     collect_records(ends[0], directory, child);
-  add_flags(directory, ends[1], line);
+  add_flags(jobs, directory, ends[1], line);
   free(directory);
 }

@@ -14,6 +14,8 @@
 #include <unistd.h>
 
 enum { CANNOT_RUN = 127, NANOSECONDS_BETWEEN_LOOKS = 50 * 1000 * 1000 };
+enum { MICROSECONDS_WHILE_ENDING = 5000 };
+static const double seconds_to_clean_up = 0.5;
 
 static sigset_t awaited, original_mask;
 static pid_t *running; /* Shared with the guard. */
@@ -84,14 +86,18 @@ static _Noreturn void become(const struct uc_command *command, int gate) {
   _exit(CANNOT_RUN);
 }
 
-/* The child itself too, as it may not have made its session yet. */
-static void end_session(pid_t child) {
-  kill(child, SIGKILL);
-  kill(-child, SIGKILL);
+/* The child itself too, as it may not have made its session yet. Returns whether any is left. */
+static bool signal_session(pid_t child, int number) {
+  bool has_child = waitpid(child, NULL, WNOHANG) == 0 && kill(child, number) == 0;
+  return kill(-child, number) == 0 || has_child;
 }
 
-static void end_child(pid_t child) {
-  end_session(child);
+/* Compilers and make first get the chance to remove their half-written files. */
+static void end_session(pid_t child) {
+  double deadline = uc_now() + seconds_to_clean_up;
+  for (int number = SIGTERM; signal_session(child, number) && uc_now() < deadline; number = 0)
+    usleep(MICROSECONDS_WHILE_ENDING);
+  signal_session(child, SIGKILL);
   waitpid(child, NULL, 0);
   *running = 0;
 }
@@ -104,7 +110,7 @@ static struct uc_ending await(const struct uc_command *command, pid_t child, dou
     double now = uc_now();
     struct uc_ending ending = {.seconds = now - start};
     if (stop > 0 && stop != SIGCHLD) {
-      end_child(child);
+      end_session(child);
       uc_say("%s", stop_message);
       exit(UC_SIGNALLED + stop);
     }
@@ -114,7 +120,7 @@ static struct uc_ending await(const struct uc_command *command, pid_t child, dou
       return ending;
     }
     if (now > fmin(command->deadline, start + command->timeout)) {
-      end_child(child);
+      end_session(child);
       ending.end = ending.seconds > command->timeout ? UC_HUNG : UC_CUT_SHORT;
       return ending;
     }
@@ -150,6 +156,7 @@ static void await_guard(void) {
 }
 
 void uc_post_guard(void (*tidy)(void *), void *context) {
+  uc_dismiss_guard();
   if ((guard = fork_with_pipe(&lifeline))) {
     atexit(await_guard);
     return;

@@ -39,7 +39,8 @@ void uc_prepare_commands(const char *message);
 struct uc_ending uc_execute(const struct uc_command *command);
 
 /* Starts a process that waits for this one to end, however it does. Unless dismissed by then, it
- * ends the command that was running and calls `tidy`, with memory as it is now. */
+ * ends the command that was running and calls `tidy`, with memory as it is now. It takes the place
+ * of any earlier guard. */
 void uc_post_guard(void (*tidy)(void *), void *context);
 void uc_dismiss_guard(void);
 

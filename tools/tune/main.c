@@ -24,9 +24,11 @@
 /* The last build is never cut short, so it is given more than it should need. */
 static const double last_build_margin = 1.2;
 
-static void restore_tree(void *context) {
+static void clean_up(void *context) {
   const struct uc_tuner *tuner = context;
   uc_restore_tree(tuner);
+  for (size_t i = 0; i < tuner->policies.count; i++)
+    uc_remove_temporary(tuner->policies.at[i]);
   uc_remove_directory(tuner->scratch);
 }
 
@@ -98,7 +100,7 @@ static void conclude(struct uc_tuner *tuner) {
   else if (tuner->confirmation.accepted)
     uc_say("the same command with --write adds these rules to the policy");
   uint64_t code_hash = uc_build_finally(tuner);
-  if (writes && code_hash != tuner->confirmation.code_hash)
+  if (writes && !uc_leaves_earlier_rules(tuner) && code_hash != tuner->confirmation.code_hash)
     uc_say("warning: the last build's code is not the code that was measured; did a source or "
            "policy change during the run?");
   uc_remove_directory(tuner->scratch);
@@ -112,8 +114,9 @@ int main(int argc, char **argv) {
   tuner.timing = UC_AS_A_WHOLE;
   uc_prepare_commands("stopped; the same command goes on from the measurements so far");
   json_t *state = uc_open_state(&tuner);
+  uc_post_guard(clean_up, &tuner);
   uc_build_baseline(&tuner);
-  uc_post_guard(restore_tree, &tuner);
+  uc_post_guard(clean_up, &tuner); /* This one knows the products. */
   choose_loops(&tuner, state);
   if (tuner.options.writes)
     uc_check_writable(&tuner);

@@ -15,10 +15,12 @@ static struct uc_file splice(struct uc_file text, const char *target, const char
                              size_t count) {
   struct uc_tuned_rule rule = {
       uc_format("{ function = \"%s\"; target = \"%s\"; count = 4; }", function, target), "2.00x"};
-  struct uc_strings triples = {0};
-  uc_push(&triples, uc_format("%s-unknown-linux-gnu", target));
+  struct uc_place retuned = {.names = (const char *[]){"old", "adopted", "arm", "first"},
+                             .name_count = 4,
+                             .triple = uc_format("%s-unknown-linux-gnu", target)};
   return uc_splice("policy", text,
-                   &(struct uc_tuned_rules){(struct uc_tuned_rule[]){rule, rule}, count}, &triples);
+                   &(struct uc_tuned_rules){(struct uc_tuned_rule[]){rule, rule}, count}, 
+                   &(struct uc_places){&retuned, 1});
 }
 
 static void put(FILE *out, const char *text, const char *newline) {

@@ -7,6 +7,7 @@
 #include "tools/common/hash.h"
 #include "tools/profile/command.h"
 #include "tools/tune/builds/loops.h"
+#include "tools/tune/builds/products.h"
 #include "tools/tune/core/files.h"
 #include "tools/tune/core/rules.h"
 #include <errno.h>
@@ -15,7 +16,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define JOBS "jobs"
 #define TRIAL "trial.cfg"
 #define LIST "loops.json"
 #define LOG "build.log"
@@ -60,9 +60,9 @@ static struct uc_ending run_build(struct uc_tuner *tuner, const char *const *env
 
 /* ccache knows nothing of the trial: it would return stale objects, and keep ours for later. */
 static struct uc_ending run_trial_build(struct uc_tuner *tuner, double timeout) {
-  uc_empty_directory(uc_scratch_path(tuner, JOBS));
+  uc_empty_directory(uc_scratch_path(tuner, UC_JOBS_NAME));
   char *trial = uc_format(UC_TRIAL_VARIABLE "=%s/" TRIAL, tuner->scratch);
-  char *jobs = uc_format(UC_JOBS_VARIABLE "=%s/" JOBS, tuner->scratch);
+  char *jobs = uc_format(UC_JOBS_VARIABLE "=%s/" UC_JOBS_NAME, tuner->scratch);
   char *list = tuner->baseline ? NULL : uc_format("UCLANG_LIST_LOOPS=%s/" LIST, tuner->scratch);
   const char *environment[] = {"CCACHE_DISABLE=1", trial, jobs, list, NULL};
   struct uc_ending ending = run_build(tuner, environment, timeout, tuner->deadline);
@@ -89,7 +89,7 @@ void uc_build_baseline(struct uc_tuner *tuner) {
   struct uc_ending ending = run_trial_build(tuner, INFINITY);
   if (ending.end != UC_EXITED)
     uc_fatal("the budget ran out during the first build; raise --budget");
-  struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, JOBS));
+  struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, UC_JOBS_NAME));
   require_success(tuner, ending, "build");
   if (!compiles_anything(&jobs))
     uc_fatal("the build %s: " REBUILD_ADVICE,
@@ -110,7 +110,7 @@ bool uc_can_build(const struct uc_tuner *tuner, unsigned runs) {
 
 /* A source that an earlier trial touched must be compiled again too, to undo that. */
 static void require_recompiling(struct uc_tuner *tuner) {
-  struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, JOBS));
+  struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, UC_JOBS_NAME));
   for (size_t i = 0; i < tuner->edited.count; i++)
     if (!uc_was_compiled(&jobs, tuner->edited.at[i]))
       uc_fatal("the build did not recompile %s: " REBUILD_ADVICE,
@@ -159,7 +159,7 @@ struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups,
 }
 
 static uc_group_set read_verdicts(struct uc_tuner *tuner, uc_group_set adopted) {
-  struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, JOBS));
+  struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, UC_JOBS_NAME));
   uc_group_set unmet = uc_read_verdicts(tuner, &jobs, adopted);
   uc_free_jobs(&jobs);
   return unmet;

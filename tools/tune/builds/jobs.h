@@ -5,6 +5,9 @@
 #include "tools/common/list.h"
 #include "tools/records/records.h"
 
+/* Their directory, in the scratch directory. */
+#define UC_JOBS_NAME "jobs"
+
 /* Paths are real, and only files that still exist are named. */
 struct uc_job {
   const char *notes;     /* The directory of its files. */

@@ -25,37 +25,30 @@ static struct uc_known_loop *find(const struct uc_tuner *tuner, const char *key)
   return number ? &tuner->loops.at[json_integer_value(number)] : NULL;
 }
 
-struct listing {
-  struct uc_tuner *tuner;
-  json_t *listed; /* By key, an array of the triple and of an object whose keys are the names. */
-};
-
+/* `context` has, by key, an array of the triple and of an object whose keys are the names. */
 static void take_listed(void *context, const struct uc_place *place) {
-  const struct listing *listing = context;
-  struct uc_tuner *tuner = listing->tuner;
+  json_t *listed = context;
   if (!place->position)
     return;
   struct uc_arena pool = {0};
   const char *key = key_of(&pool, uc_real_path(&pool, place->file), place->line, place->position);
-  if (!json_object_get(listing->listed, key))
-    json_object_set_new_nocheck(listing->listed, key, json_pack("[s{}]", place->triple));
-  json_t *names = json_array_get(json_object_get(listing->listed, key), 1);
+  if (!json_object_get(listed, key))
+    json_object_set_new_nocheck(listed, key, json_pack("[s{}]", place->triple));
+  json_t *names = json_array_get(json_object_get(listed, key), 1);
   for (size_t i = 0; i < place->name_count; i++)
     json_object_set_new(names, place->names[i], json_true());
-  if (!uc_contains(&tuner->triples, place->triple))
-    uc_push(&tuner->triples, uc_arena_copy(&tuner->pool, place->triple));
   uc_arena_free(&pool);
 }
 
 /* A compile that the build ended early may have left half a line, which does no harm. */
-static json_t *read_list(struct uc_tuner *tuner, const char *path) {
-  struct listing listing = {tuner, json_object()};
+static json_t *read_list(const char *path) {
+  json_t *listed = json_object();
   FILE *list = fopen(path, "re");
   if (list) {
-    uc_visit_places(list, take_listed, &listing);
+    uc_visit_places(list, take_listed, listed);
     fclose(list);
   }
-  return listing.listed;
+  return listed;
 }
 
 /* One source's policy, as it stands and without the rules of an earlier --write. */
@@ -101,23 +94,28 @@ static uint64_t hash_rules(const struct uc_policy *policy) {
 }
 
 static void consult(struct uc_known_loop *loop, const struct policies *policies) {
-  struct uc_strings names = {0};
-  const char *name;
-  const json_t *unused;
-  json_object_foreach(loop->names, name, unused) { uc_push(&names, name); }
-  const struct uc_source_loop *source = loop->source;
-  struct uc_place place = {source->file,     names.at,     names.count,
-                           source->position, source->line, loop->triple};
   struct uc_settings whole = {0}, own = {0}, overriding = {0};
-  uc_policy_match(policies->whole, &place, &whole, &overriding);
-  uc_policy_match(policies->own, &place, &own, &overriding);
+  uc_policy_match(policies->whole, &loop->place, &whole, &overriding);
+  uc_policy_match(policies->own, &loop->place, &own, &overriding);
   loop->has_heuristic = uc_value(&own, UC_HEURISTIC, true);
   for (int key = UC_POLLY; uc_is_nest_key(key); key++)
     loop->asks_for[key == UC_TILE ? UC_POLLY : key] |= uc_value(&own, key, 0) != 0;
   for (int key = 0; key < UC_KEY_COUNT; key++)
     if (uc_is_set(&whole, key) && whole.at[key].line != own.at[key].line)
       uc_set_in_config(&loop->earlier, (struct uc_edit){0, key, whole.at[key].value});
-  free((void *)names.at);
+}
+
+static struct uc_place place_of(const struct uc_source_loop *source, const json_t *entry) {
+  struct uc_strings names = {0};
+  const char *name;
+  const json_t *unused;
+  json_object_foreach(json_array_get(entry, 1), name, unused) { uc_push(&names, name); }
+  return (struct uc_place){.file = source->file,
+                           .names = names.at,
+                           .name_count = names.count,
+                           .position = source->position,
+                           .line = source->line,
+                           .triple = json_string_value(json_array_get(entry, 0))};
 }
 
 /* NULL for a loop that no rule can name. */
@@ -131,13 +129,12 @@ static struct uc_known_loop *find_or_add(struct uc_tuner *tuner, const json_t *l
   if (is_named && !find(tuner, key)) {
     json_object_set_new_nocheck(tuner->loop_numbers, key,
                                 json_integer((json_int_t)tuner->loops.count));
-    UC_APPEND(tuner->loops,
-              (struct uc_known_loop){.key = key,
-                                     .source = source,
-                                     .latest = source->verdict,
-                                     .triple = json_string_value(json_array_get(entry, 0)),
-                                     .names = json_array_get(entry, 1),
-                                     .group = UC_NO_GROUP});
+    UC_APPEND(tuner->loops, (struct uc_known_loop){.key = key,
+                                                   .source = source,
+                                                   .latest = source->verdict,
+                                                   .place = place_of(source, entry),
+                                                   .names = json_array_get(entry, 1),
+                                                   .group = UC_NO_GROUP});
   }
   return find(tuner, key);
 }
@@ -198,7 +195,7 @@ static void link_nests(struct uc_tuner *tuner) {
 
 void uc_learn_loops(struct uc_tuner *tuner, const struct uc_jobs *jobs, const char *list,
                     const char *trial) {
-  const json_t *listed = read_list(tuner, list);
+  const json_t *listed = read_list(list);
   tuner->loop_numbers = json_object();
   UC_EACH(job, *jobs) {
     struct uc_records records = uc_records_of(job);

@@ -1,91 +1,20 @@
-/* Only compiled code is ever swapped: what uclang wrote, what --product names, and the programs,
- * libraries and firmware images that the build wrote below the working directory. Any other file
- * that changed during a build may be the user's own work. */
+/* Copies of the products, and what their code is like. */
 #include "tools/tune/builds/variant.h"
 #include "policy/paths.h"
 #include "tools/common/hash.h"
 #include "tools/tune/builds/fingerprint.h"
+#include "tools/tune/builds/products.h"
 #include "tools/tune/core/files.h"
 #include "tools/tune/core/groups.h"
-#include <ar.h>
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
-#include <fts.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* 1980. Some tools take a time of 0 for a missing file. */
 enum { LONG_AGO = 315532800 };
-
-static bool is_compiled(const char *path) {
-  if (fnmatch("*.@(bin|hex|ihex|srec|uf2)", path, FNM_EXTMATCH) == 0)
-    return true;
-  char start[SARMAG] = {0};
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return false;
-  bool is_read = read(descriptor, start, sizeof start) > 0;
-  close(descriptor);
-  return is_read && (!memcmp(start, ELFMAG, SELFMAG) || !memcmp(start, ARMAG, SARMAG));
-}
-
-static bool is_later(struct timespec a, struct timespec b) {
-  return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
-static void add_changed_files(struct uc_tuner *tuner, struct timespec start) {
-  char *roots[] = {(char *)tuner->directory, NULL};
-  FTS *tree = uc_allocated(fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL));
-  for (FTSENT *entry; (entry = fts_read(tree));)
-    if (!strcmp(entry->fts_name, ".git") || !strcmp(entry->fts_path, tuner->scratch))
-      fts_set(tree, entry, FTS_SKIP);
-    else if (entry->fts_info == FTS_F && is_later(entry->fts_statp->st_ctim, start) &&
-             is_compiled(entry->fts_path))
-      uc_push(&tuner->products, uc_arena_copy(&tuner->pool, entry->fts_path));
-  fts_close(tree);
-}
-
-static int by_text(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void add_named_product(struct uc_tuner *tuner, const char *name, struct timespec start) {
-  struct stat status;
-  if (stat(name, &status) != 0 || !S_ISREG(status.st_mode) || !is_later(status.st_ctim, start))
-    uc_fatal("--product names %s, but the build did not write such a file", name);
-  uc_push(&tuner->products, uc_real_path(&tuner->pool, name));
-}
-
-void uc_find_products(struct uc_tuner *tuner, const struct uc_jobs *jobs, struct timespec start) {
-  struct uc_strings *products = &tuner->products;
-  add_changed_files(tuner, start);
-  UC_EACH(job, *jobs) {
-    if (job->output)
-      uc_push(products, uc_arena_copy(&tuner->pool, job->output));
-  }
-  for (size_t i = 0; i < tuner->options.products.count; i++)
-    add_named_product(tuner, tuner->options.products.at[i], start);
-  if (!products->count)
-    uc_fatal("the build left no program or object; name what --run uses with --product");
-  uc_sort((void *)products->at, products->count, sizeof *products->at, by_text);
-  size_t distinct = 1;
-  for (size_t i = 1; i < products->count; i++)
-    if (strcmp(products->at[i], products->at[distinct - 1]) != 0)
-      products->at[distinct++] = products->at[i];
-  products->count = distinct;
-  tuner->in_tree = uc_arena_take(&tuner->pool, distinct * sizeof *tuner->in_tree);
-}
-
-ptrdiff_t uc_product_number(const struct uc_tuner *tuner, const char *path) {
-  const char **found = (const char **)bsearch((const void *)&path, (const void *)tuner->products.at,
-                                              tuner->products.count, sizeof path, by_text);
-  return found ? found - tuner->products.at : -1;
-}
 
 static struct uc_product capture_product(const struct uc_tuner *tuner, size_t number) {
   const char *path = tuner->products.at[number];
@@ -199,13 +128,17 @@ static void make_parents(const char *path) {
   free(parent);
 }
 
-static void put_product(const struct uc_product *product, const char *path, bool is_there,
-                        struct timespec modified) {
-  if (!product->copy)
+static void put_product(const struct uc_tuner *tuner, const struct uc_variant *variant,
+                        size_t number, bool is_there, struct timespec modified) {
+  const char *path = tuner->products.at[number], *copy = variant->products[number].copy;
+  struct stat status;
+  is_there &= stat(path, &status) == 0;
+  if (!copy || (is_there && !memcmp(&status.st_mtim, &modified, sizeof modified)) ||
+      !uc_may_replace(tuner, path))
     return;
-  if (!is_there || !uc_is_file(path)) {
+  if (!is_there) {
     make_parents(path);
-    uc_copy_file(product->copy, path);
+    uc_copy_file(copy, path);
   }
   if (utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, modified}, 0) != 0)
     uc_fatal("cannot set the time of %s: %s", path, strerror(errno));
@@ -215,14 +148,14 @@ static void put_product(const struct uc_product *product, const char *path, bool
 void uc_install(struct uc_tuner *tuner, const struct uc_variant *variant) {
   for (size_t i = 0; i < tuner->products.count; i++) {
     const struct uc_product *product = &variant->products[i];
-    put_product(product, tuner->products.at[i], tuner->in_tree[i] == product->hash,
-                product->modified);
+    put_product(tuner, variant, i, tuner->in_tree[i] == product->hash, product->modified);
     tuner->in_tree[i] = product->hash;
   }
 }
 
 void uc_restore_tree(const struct uc_tuner *tuner) {
-  for (size_t i = 0; i < tuner->products.count; i++)
-    put_product(&tuner->baseline->products[i], tuner->products.at[i], false,
-                (struct timespec){.tv_sec = LONG_AGO});
+  for (size_t i = 0; i < tuner->products.count; i++) {
+    uc_remove_temporary(tuner->products.at[i]);
+    put_product(tuner, tuner->baseline, i, false, (struct timespec){.tv_sec = LONG_AGO});
+  }
 }

@@ -3,7 +3,6 @@
 #define UCLANG_TOOLS_TUNE_BUILDS_VARIANT_H
 
 #include "tools/profile/image.h"
-#include "tools/tune/builds/jobs.h"
 #include "tools/tune/core/tuner.h"
 #include <time.h>
 
@@ -28,12 +27,6 @@ struct uc_variant {
   bool is_checked;
 };
 
-/* Lists the products of the first build, which began at `start` by the file system's clock. */
-void uc_find_products(struct uc_tuner *tuner, const struct uc_jobs *jobs, struct timespec start);
-
-/* The index of a product, or -1. */
-ptrdiff_t uc_product_number(const struct uc_tuner *tuner, const char *path);
-
 /* Keeps what is in the tree now. */
 struct uc_variant *uc_capture_variant(struct uc_tuner *tuner);
 
@@ -49,7 +42,8 @@ void uc_release_variant(const struct uc_tuner *tuner, struct uc_variant *variant
 /* Puts the variant in the tree. */
 void uc_install(struct uc_tuner *tuner, const struct uc_variant *variant);
 
-/* Puts the baseline in the tree, whatever is there, and dates it so that make builds it anew. */
+/* Puts the baseline in the tree, whichever build is there, and dates it so that make builds it
+ * anew. */
 void uc_restore_tree(const struct uc_tuner *tuner);
 
 #endif

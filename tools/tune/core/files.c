@@ -1,10 +1,10 @@
 /* Whole files. */
 #include "tools/tune/core/files.h"
-#include "policy/arena.h"
 #include "policy/paths.h"
 #include "tools/common/hash.h"
 #include "tools/common/list.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
@@ -59,10 +59,24 @@ static bool write_all(int descriptor, const char *bytes, size_t size) {
   return true;
 }
 
+/* The name is fixed, so that the guard or the next run can find what a kill has left. */
+static char *temporary_for(const char *real_path) {
+  return uc_format("%s.uclang-tune~", real_path);
+}
+
+void uc_remove_temporary(const char *path) {
+  struct uc_arena pool = {0};
+  char *temporary = temporary_for(uc_real_path(&pool, path));
+  unlink(temporary);
+  free(temporary);
+  uc_arena_free(&pool);
+}
+
 static void put(const char *path, const char *bytes, size_t size, const char *model,
                 bool is_precious) {
-  char *temporary = uc_format("%s.XXXXXX", path);
-  int descriptor = mkstemp(temporary);
+  char *temporary = temporary_for(path);
+  unlink(temporary);
+  int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0 || !write_all(descriptor, bytes, size) ||
       !copy_permissions(model, descriptor) || (is_precious && fsync(descriptor) != 0) ||
       close(descriptor) != 0 || rename(temporary, path) != 0) {

@@ -17,6 +17,9 @@ void uc_replace_file(const char *path, const char *bytes, size_t size);
 /* Puts a copy with the original's mode in the place of `to`, in one step. */
 void uc_copy_file(const char *from, const char *to);
 
+/* Removes what either of those two has left beside `path`, if it was killed. Never fails. */
+void uc_remove_temporary(const char *path);
+
 /* These remove all that is at `path`, if anything is. The second leaves an empty directory. */
 void uc_remove_directory(const char *path);
 void uc_empty_directory(const char *path);

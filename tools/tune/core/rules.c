@@ -41,7 +41,7 @@ char *uc_next_rule(const struct uc_tuner *tuner, const struct uc_config *config,
   size_t length;
   FILE *out = uc_allocated(open_memstream(&text, &length));
   fprintf(out, "{ %s", selectors);
-  write_target(out, loop->triple);
+  write_target(out, loop->place.triple);
   write_settings(out, config, next);
   fputs(" }", out);
   fclose(out);

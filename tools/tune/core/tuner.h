@@ -35,9 +35,9 @@ struct uc_known_loop {
   const struct uc_source_loop *source;
   const struct uc_verdict *latest; /* Under its group's best configuration. */
   json_t *names;                   /* Every spelling of its function's name, as keys. */
-  const char *triple;
-  struct uc_strings units;    /* The sources that it is compiled with. */
-  struct uc_strings policies; /* Where a rule for it belongs. */
+  struct uc_place place;           /* What rules are matched against. */
+  struct uc_strings units;         /* The sources that it is compiled with. */
+  struct uc_strings policies;      /* Where a rule for it belongs. */
   bool has_heuristic;
   bool asks_for[UC_KEY_COUNT]; /* The loop-nest keys that the user's policy turns on. */
   struct uc_config earlier;    /* What an earlier --write set, with no valid `loop`. */
@@ -92,13 +92,13 @@ struct uc_tuner {
   UC_LIST(struct uc_known_loop) loops;
   json_t *loop_numbers;       /* By key. */
   struct uc_strings policies; /* Those that --write may change. */
-  struct uc_strings triples;
-  bool lacks_policy; /* Some source is compiled with --unroll-policy=none. */
+  bool lacks_policy;          /* Some source is compiled with --unroll-policy=none. */
 
-  struct uc_strings products;  /* The files that a variant consists of, in order. */
-  struct uc_strings edited;    /* The sources that configurations have touched. */
-  struct uc_variant *baseline; /* Never released. */
-  uint64_t *in_tree;           /* The hash of each product as it is now. */
+  struct uc_strings products;          /* The files that a variant consists of, in order. */
+  struct uc_strings declared_products; /* Those of them that -o or --product names. */
+  struct uc_strings edited;            /* The sources that configurations have touched. */
+  struct uc_variant *baseline;         /* Never released. */
+  uint64_t *in_tree;                   /* The hash of each product as it is now. */
   double build_seconds, run_seconds, check_seconds; /* The baseline's. */
   double slowest_build_seconds;
 

@@ -5,6 +5,7 @@
 #include "tools/common/cli.h"
 #include "tools/common/hash.h"
 #include "tools/profile/command.h"
+#include "tools/tune/builds/products.h"
 #include "tools/tune/core/files.h"
 #include "tools/tune/core/groups.h"
 #include <errno.h>

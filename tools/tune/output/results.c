@@ -11,6 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define NEW_POLICY "inherit = true;\n"
+
 static const char *directory_of(struct uc_arena *pool, const char *path) {
   char *directory = uc_arena_copy(pool, path);
   uc_go_up(directory);
@@ -91,11 +93,40 @@ static struct uc_tuned_rules rules_for(struct uc_tuner *tuner, const char *polic
   return rules;
 }
 
+/* Whether this run has the last word on the loop. An earlier rule stays if its loop is cold in this
+ * workload, was not reached, or has a gain that is not confirmed. */
+static bool is_retuned(const struct uc_tuner *tuner, const struct uc_known_loop *loop) {
+  if (loop->group == UC_NO_GROUP ||
+      uc_only(loop->group) & uc_improved_groups(tuner) & ~tuner->confirmation.accepted)
+    return false;
+  UC_EACH(trial, tuner->groups[loop->group].trials) {
+    UC_EACH(edit, trial->config) {
+      if (tuner->loops.at[edit->loop].nest == loop->nest)
+        return true;
+    }
+  }
+  return false;
+}
+
+bool uc_leaves_earlier_rules(const struct uc_tuner *tuner) {
+  UC_EACH(loop, tuner->loops) {
+    if (loop->earlier.count && !is_retuned(tuner, loop))
+      return true;
+  }
+  return false;
+}
+
 /* Returns `text` with the rules, or no bytes if that changes nothing. */
 static struct uc_file with_rules(struct uc_tuner *tuner, const char *policy, struct uc_file text,
                                  bool is_only_policy) {
   struct uc_tuned_rules rules = rules_for(tuner, policy, is_only_policy);
-  struct uc_file result = uc_splice(policy, text, &rules, &tuner->triples);
+  struct uc_places retuned = {0};
+  UC_EACH(loop, tuner->loops) {
+    if (is_retuned(tuner, loop) && uc_contains(&loop->policies, policy))
+      UC_APPEND(retuned, loop->place);
+  }
+  struct uc_file result = uc_splice(policy, text, &rules, &retuned);
+  free(retuned.at);
   UC_EACH(rule, rules) {
     free(rule->rule);
     free(rule->comment);
@@ -128,12 +159,14 @@ void uc_print_rules(struct uc_tuner *tuner) {
   uc_finish_output(stdout, NULL);
 }
 
-/* Each file is read anew, as the user may have edited it during the run. */
+/* Each file is read anew, as the user may have edited it during the run. A new one inherits, so
+ * that it does not hide a policy that is put above it later. */
 void uc_write_rules(struct uc_tuner *tuner) {
   for (size_t i = 0; i < tuner->policies.count; i++) {
     const char *path = tuner->policies.at[i];
     struct uc_file old = access(path, F_OK) == 0 ? uc_read_file(path)
-                                                 : (struct uc_file){.bytes = uc_format("%s", "")};
+                                                 : (struct uc_file){.bytes = uc_format(NEW_POLICY),
+                                                                    .size = strlen(NEW_POLICY)};
     struct uc_file text = with_rules(tuner, path, old, false);
     if (text.bytes) {
       uc_replace_file(path, text.bytes, text.size);

@@ -15,4 +15,7 @@ void uc_print_rules(struct uc_tuner *tuner);
 
 void uc_write_rules(struct uc_tuner *tuner);
 
+/* Whether the build still has rules of an earlier run, which no trial had. */
+bool uc_leaves_earlier_rules(const struct uc_tuner *tuner);
+
 #endif

@@ -2,12 +2,13 @@
  * screened text, which has plain line ends and, but for a byte order mark, the same offsets. */
 #include "tools/tune/output/splice.h"
 #include "common/options.h"
-#include "policy/glob.h"
+#include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/screen.h"
 #include "policy/tuning.h"
 #include "tools/common/cli.h"
 #include <ctype.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,13 +28,12 @@ struct splicer {
   FILE *out;
 };
 
-static const struct uc_document *parse(struct uc_policy *policy, const char *path,
-                                       struct uc_file text) {
-  const struct uc_document *file =
-      uc_policy_parse(policy, path, "/", text.bytes, text.size, uc_print_error, NULL);
-  if (!file)
+static struct uc_policy *parse(const char *path, struct uc_file text) {
+  struct uc_policy *policy = uc_policy_new();
+  const char *directory = uc_real_path(&policy->pool, dirname(uc_arena_copy(&policy->pool, path)));
+  if (!uc_policy_parse(policy, path, directory, text.bytes, text.size, uc_print_error, NULL))
     uc_fatal("%s was left as it is", path);
-  return file;
+  return policy;
 }
 
 /* Past the comment, string, word or other character at `at`. */
@@ -79,17 +79,23 @@ static const char *start_of_line(const struct splicer *splicer, const char *at) 
   return at;
 }
 
-static bool is_for_any(const struct uc_rule *rule, const struct uc_strings *triples) {
-  bool names_target = false;
-  for (unsigned i = 0; i < rule->choice_count; i++) {
-    if (rule->choices[i].selector != UC_SELECT_TARGET)
-      continue;
-    names_target = true;
-    for (size_t j = 0; j < triples->count; j++)
-      if (uc_target_matches(rule->choices[i].text, triples->at[j]))
-        return true;
-  }
-  return !names_target;
+struct matching {
+  const struct uc_policy *policy;
+  bool *is_matched; /* For each rule of its one file. */
+};
+
+static void note_match(void *context, size_t number, unsigned failing) {
+  const struct matching *matching = context;
+  const struct uc_rule *rule = matching->policy->rules[number];
+  if (!failing && rule->layer == UC_RULE)
+    matching->is_matched[rule - rule->file->rules] = true;
+}
+
+static const bool *match_rules(struct uc_policy *policy, const struct uc_places *places) {
+  uc_policy_finish(policy);
+  struct matching matching = {policy, uc_arena_take(&policy->pool, policy->rule_count + 1)};
+  UC_EACH(place, *places) { uc_policy_visit(policy, place, 0, note_match, &matching); }
+  return matching.is_matched;
 }
 
 static void cut(struct splicer *splicer, const char *start, const char *end) {
@@ -173,9 +179,9 @@ static const char *newline_of(const char *text) {
 }
 
 struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_tuned_rules *rules,
-                         const struct uc_strings *triples) {
-  struct uc_policy *policy = uc_policy_new();
-  const struct uc_document *file = parse(policy, path, text);
+                         const struct uc_places *retuned) {
+  struct uc_policy *policy = parse(path, text);
+  const bool *is_matched = match_rules(policy, retuned);
   size_t mark = uc_after(text.bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   struct uc_file result = {0};
   struct splicer splicer = {
@@ -189,7 +195,7 @@ struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_
   const struct item *last = NULL;
   for (size_t i = 0; i < splicer.items.count; i++) {
     const struct item *item = &splicer.items.at[i];
-    if (uc_is_tuned_line(item->start) && is_for_any(&file->rules[i], triples))
+    if (uc_is_tuned_line(item->start) && is_matched[i])
       cut_item(&splicer, item);
     else
       last = item;
@@ -201,7 +207,7 @@ struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_
     add_list(&splicer, rules);
   fclose(splicer.out);
   uc_allocated(result.bytes);
-  parse(policy, path, result);
+  uc_policy_free(parse(path, result));
   free(splicer.items.at);
   uc_policy_free(policy);
   return result;

@@ -2,6 +2,7 @@
 #ifndef UCLANG_TOOLS_TUNE_OUTPUT_SPLICE_H
 #define UCLANG_TOOLS_TUNE_OUTPUT_SPLICE_H
 
+#include "policy/policy.h"
 #include "tools/common/file.h"
 #include "tools/common/list.h"
 
@@ -15,9 +16,14 @@ struct uc_tuned_rules {
   size_t count;
 };
 
-/* The text with `rules` at the end of its list, and without the tuner's earlier rules for any of
- * `triples`. Stops the program unless both texts are valid; `path` is for its messages. */
+struct uc_places {
+  struct uc_place *at;
+  size_t count;
+};
+
+/* The text of the policy at `path`, with `rules` at the end of its list, and without the tuner's
+ * earlier rules for any of the `retuned` loops. Stops the program unless both texts are valid. */
 struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_tuned_rules *rules,
-                         const struct uc_strings *triples);
+                         const struct uc_places *retuned);
 
 #endif
