@@ -2,8 +2,8 @@
 
 Scripts run under bash in a copy of the project. `check` finds the compilers in $CC and $CXX and
 their flags in $OPT. `workload` finds the program in $PROGRAM, a few megabytes of source text in
-$CORPUS and the directory bench/workloads in $WORKLOADS; what it prints must not depend on the
-compiler.
+$CORPUS, the generated inputs in $INPUTS and the directory bench/workloads in $WORKLOADS; what it
+prints must not depend on the compiler.
 """
 
 from dataclasses import dataclass
@@ -17,8 +17,10 @@ WORKLOADS = ROOT / "bench/workloads"
 class Project:
     package: str | None  # Debian source package; None if the sources are in WORKLOADS
     sources: tuple[str, ...]  # globs; with a workload, they link into one program
-    exclude: tuple[str, ...] = ()  # file names
+    exclude: tuple[str, ...] = ()  # globs
     flags: tuple[str, ...] = ()
+    file_flags: tuple[tuple[str, str], ...] = ()  # a glob, and a flag for the files that match
+    libraries: tuple[str, ...] = ()  # linker flags
     generate: str = ""  # script that makes the sources
     workload: str = ""
     check: str = ""

@@ -35,7 +35,9 @@ def parse_arguments() -> argparse.Namespace:
     add("-O", dest="level", choices=list("123sz"), default="3", help="default: 3")
     add("--uclang-flags", type=shlex.split, default=[], help="write as --uclang-flags='-a -b'")
     add("--short", nargs="+", choices=SHORT_LOOPS, help="time uclang with these loops cut short")
-    add("--trips", nargs="+", type=int, choices=range(1, 9), default=range(1, 9), help="for --short")
+    add(
+        "--trips", nargs="+", type=int, choices=range(1, 9), default=range(1, 9), help="for --short"
+    )
     args = measure.parse_with_peers(parser, PEERS)
     if args.short:
         args.peers = []

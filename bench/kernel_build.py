@@ -1,15 +1,17 @@
 """Compiles a kernel and links it with the harness, keeping what need not be built again."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import AARCH64_FLAG, ROOT, BenchError, run, text_bytes, version
+import debian
+from measure import AARCH64_FLAG, ROOT, BenchError, digest, run, text_bytes, version
 
 KERNELS = ROOT / "bench/kernels"
 AARCH64 = "aarch64"
+# The set `reference` drives third-party code: these Debian sources, and their header directories.
+REFERENCE_HEADERS = {"libtomcrypt": "src/headers", "libgsm": "inc"}
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,15 @@ class Binary:
     compile_seconds: float
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
 def target_flag(march: str) -> str:
     return AARCH64_FLAG if march == AARCH64 else f"-march={march}"
+
+
+def include_flags(work: Path, source: Path) -> list[str]:
+    if source.parent.name != "reference":
+        return []
+    folders = (debian.fetch(work, package) / path for package, path in REFERENCE_HEADERS.items())
+    return [*(f"-I{folder}" for folder in folders), "-I/usr/include/stb"]
 
 
 class Builder:

@@ -16,14 +16,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 import aarch64
-import debian
 import measure
-from kernel_build import AARCH64, KERNELS, Binary, Builder
+from kernel_build import AARCH64, KERNELS, Binary, Builder, include_flags
 from measure import BenchError, run
 from report import KernelResult, KernelTable, kernel_markdown
-
-# The set `reference` drives third-party code: these Debian sources, and their header directories.
-REFERENCE_HEADERS = {"libtomcrypt": "src/headers", "libgsm": "inc"}
 
 Binaries = dict[Path, dict[str, Binary]]  # by source, then by compiler
 
@@ -67,11 +63,7 @@ class Comparison:
         self.commands = {name: [*command, f"-O{level}"] for name, command in commands.items()}
 
     def command(self, compiler: str, source: Path) -> list[str]:
-        if source.parent.name != "reference":
-            return self.commands[compiler]
-        trees = {package: debian.fetch(self.args.work, package) for package in REFERENCE_HEADERS}
-        includes = [f"-I{trees[package] / path}" for package, path in REFERENCE_HEADERS.items()]
-        return [*self.commands[compiler], *includes, "-I/usr/include/stb"]
+        return [*self.commands[compiler], *include_flags(self.args.work, source)]
 
     def build(self, compiler: str, source: Path) -> Binary:
         if self.args.time_only:

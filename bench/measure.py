@@ -1,14 +1,18 @@
 """What every benchmark needs: running a command, what it cost, and fair timing on a noisy host."""
 
 import argparse
+import contextlib
+import fcntl
 import functools
+import hashlib
 import os
 import platform
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -18,6 +22,7 @@ AARCH64_FLAG = "--target=aarch64-linux-gnu"
 
 Command = Sequence[str | Path]
 Key = TypeVar("Key")
+Time = TypeVar("Time")
 
 
 class BenchError(Exception):
@@ -26,11 +31,10 @@ class BenchError(Exception):
 
 @dataclass(frozen=True)
 class Finished:
-    """A command's output, and the CPU time and peak memory of it and its children."""
+    """A command's output, and the CPU time of it and its children."""
 
     output: str
     seconds: float
-    peak_kib: int
 
 
 def run(
@@ -53,7 +57,16 @@ def run(
     if process.returncode != 0:
         words = shlex.join(map(str, command))
         raise BenchError(f"{words}: exit status {process.returncode}\n{output[-3000:]}")
-    return Finished(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+    return Finished(output, usage.ru_utime + usage.ru_stime)
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Runs that share a work folder wait for each other here."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def llvm_tool(clang: str, name: str) -> str:
@@ -67,11 +80,15 @@ def text_bytes(objects: Sequence[Path]) -> int:
     return sum(int(row[1]) for row in rows if row and row[0].startswith(".text"))
 
 
-def best_of_rounds(timers: Mapping[Key, Callable[[], float]], rounds: int) -> dict[Key, float]:
-    """Each timer's lowest result. They take turns on one core, so that all meet the same noise."""
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def take_turns(timers: Mapping[Key, Callable[[], Time]], rounds: int) -> dict[Key, list[Time]]:
+    """Each timer's results. They take turns on one core, so that all meet the same noise."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
-    samples: dict[Key, list[float]] = {key: [] for key in timers}
+    samples: dict[Key, list[Time]] = {key: [] for key in timers}
     order = list(timers)
     try:
         for _ in range(rounds):
@@ -80,7 +97,16 @@ def best_of_rounds(timers: Mapping[Key, Callable[[], float]], rounds: int) -> di
             order.reverse()
     finally:
         os.sched_setaffinity(0, cores)
-    return {key: min(values) for key, values in samples.items()}
+    return samples
+
+
+def best_of_rounds(timers: Mapping[Key, Callable[[], float]], rounds: int) -> dict[Key, float]:
+    return {key: min(values) for key, values in take_turns(timers, rounds).items()}
+
+
+def median_speedup(baseline: Sequence[float], other: Sequence[float]) -> float:
+    """The median ratio of times that were taken in the same round."""
+    return statistics.median(a / b for a, b in zip(baseline, other, strict=True))
 
 
 def processor_name() -> str:
@@ -95,10 +121,10 @@ def version(compiler: str) -> str:
     return run([compiler, "--version"]).output.splitlines()[0]
 
 
-def method(args: argparse.Namespace, *peers: str) -> list[str]:
+def method(args: argparse.Namespace, *peers: str, statistic: str = "best") -> list[str]:
     """What a reader of the figures needs to know about how they were taken."""
     versions = map(version, (args.clang, *peers))
-    return [processor_name(), *versions, f"best of {args.rounds} interleaved rounds"]
+    return [processor_name(), *versions, f"{statistic} of {args.rounds} interleaved rounds"]
 
 
 def positive(text: str) -> int:
@@ -112,12 +138,18 @@ def program(text: str) -> str:
     return os.path.abspath(text) if os.sep in text else text
 
 
+def uclang_program(text: str) -> str:
+    """Also takes the directory that uclang was built or installed in."""
+    return os.path.abspath(f"{text}/bin/uclang") if os.path.isdir(text) else program(text)
+
+
 def add_compiler_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--uclang", type=program, default=str(ROOT / "build/bin/uclang"), help="compiler to judge")
+    default = str(ROOT / "build/bin/uclang")
+    add("--uclang", type=uclang_program, default=default, help="compiler to judge, or its build")
     add("--clang", type=program, default="clang-22", help="the clang that it wraps")
     add("--work", type=Path, default=ROOT / "build/bench", help="where downloads and builds go")
-    add("--rounds", type=positive, default=5, help="timing rounds, of which the best counts")
+    add("--rounds", type=positive, default=5, help="timing rounds; default: %(default)s")
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:

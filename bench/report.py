@@ -25,11 +25,6 @@ class KernelTable(TypedDict):
     kernels: dict[str, dict[str, KernelResult]]  # by "set/kernel", then by compiler
 
 
-class ProjectTable(TypedDict):
-    flags: str
-    projects: dict[str, dict[str, dict[str, float]]]  # by project, compiler, then measure
-
-
 def markdown(rows: Sequence[Sequence[str]]) -> str:
     """A table that also lines up in a terminal. The first row is its header."""
     widths = [max(4, *map(len, column)) for column in zip(*rows, strict=True)]
@@ -129,21 +124,6 @@ def sets_markdown(table: KernelTable) -> str:
     return markdown([[title(table), *headline(table)], *rows])
 
 
-def project_markdown(table: ProjectTable) -> str:
-    projects = table["projects"]
-    measures = list(next(iter(projects.values()))["clang"])
-
-    def row(label: str, names: Sequence[str]) -> list[str]:
-        def total(compiler: str, measure: str) -> float:
-            return sum(projects[name][compiler][measure] for name in names)
-
-        return [label, *(f"{total('uclang', m) / total('clang', m):.3f}" for m in measures)]
-
-    rows = [["project", *measures], *(row(name, [name]) for name in projects)]
-    rows.append(row("overall", list(projects)))
-    return f"### {table['flags']}, uclang relative to clang (lower is better)\n\n{markdown(rows)}"
-
-
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", nargs="+", type=Path, help="files written by --json")
@@ -155,7 +135,6 @@ def main() -> bool:
     sections = [summary_markdown(tables), sets_markdown(tables[0])] if tables else []
     if not args.summary:
         sections += map(kernel_markdown, tables)
-    sections += [project_markdown(each["projects"]) for each in runs if "projects" in each]
     sections += dict.fromkeys(f"Method: {'; '.join(each['method'])}.\n" for each in runs)
     print("\n".join(sections), end="")
     if args.svg:

@@ -1,0 +1,12 @@
+/* What dav1d's checkasm lacks when assembly is off: a clock, and two routines it never calls. */
+#include <stdint.h>
+#include <time.h>
+
+static inline uint64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+}
+#define readtime nanoseconds
+
+__attribute__((weak)) void checkasm_warmup_avx2(void), checkasm_warmup_avx512(void);
