@@ -28,5 +28,7 @@ endfunction()
 
 list_options_with_values(${CMAKE_CURRENT_BINARY_DIR}/options-with-values.inc)
 
-add_library(uclang-common STATIC options.c response.c support.c)
+find_path(UCLANG_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+add_library(uclang-common STATIC hash.c jobs.c options.c response.c support.c)
 target_include_directories(uclang-common PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(uclang-common SYSTEM PRIVATE ${UCLANG_XXHASH_INCLUDE_DIR})

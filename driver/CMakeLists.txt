@@ -1,5 +1,5 @@
 function(add_driver target clang_directory)
-  set(sources main.c build_tools.c compiler.c tuning.c)
+  set(sources main.c build_tools.c compiler.c tuning.c tuning_cache.c)
   list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE uclang-common)

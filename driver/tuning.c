@@ -2,6 +2,7 @@
 #include "driver/tuning.h"
 #include "common/jobs.h"
 #include "common/response.h"
+#include "driver/tuning_cache.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static void finish(FILE *out, const char *directory) {
     uc_fatal("cannot write in %s: %s", directory, strerror(errno));
 }
 
-static void write_command(const char *directory, const struct uc_strings *arguments) {
+static struct uc_strings write_command(const char *directory, const struct uc_strings *arguments) {
   struct uc_strings words = {0};
   const char *policy = getenv("UCLANG_POLICY");
   uc_push(&words, uc_allocated(get_current_dir_name()));
@@ -36,10 +37,11 @@ static void write_command(const char *directory, const struct uc_strings *argume
   for (size_t i = 0; i < words.count; i++)
     fwrite(words.at[i], strlen(words.at[i]) + 1, 1, out);
   finish(out, directory);
-  free((void *)words.at);
+  return words;
 }
 
-static _Noreturn void collect_records(int input, const char *directory, pid_t clang) {
+/* Returns the exit status of clang. */
+static int collect_records(int input, const char *directory, pid_t clang) {
   FILE *out = create(directory, UC_JOB_RECORDS);
   char buffer[BUFSIZ];
   for (ssize_t size; (size = read(input, buffer, sizeof buffer)) > 0;)
@@ -48,7 +50,7 @@ static _Noreturn void collect_records(int input, const char *directory, pid_t cl
   int status;
   if (waitpid(clang, &status, 0) < 0)
     uc_fatal("cannot wait for clang: %s", strerror(errno));
-  exit(WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_BY_SIGNAL + WTERMSIG(status));
+  return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_BY_SIGNAL + WTERMSIG(status);
 }
 
 /* Through -Xclang they come after the user's own, and reach neither assembler nor linker. */
@@ -81,15 +83,22 @@ void uc_serve_tuner(const struct uc_strings *arguments, struct uc_strings *line)
   char *directory = uc_format("%s/XXXXXX", jobs);
   if (!mkdtemp(directory))
     uc_fatal("cannot create a directory in %s: %s", jobs, strerror(errno));
-  write_command(directory, arguments);
+  struct uc_strings command = write_command(directory, arguments);
+  struct uc_cache_entry entry = uc_find_cache_entry(line->at[0], &command, directory);
+  if (uc_restore_from_cache(&entry))
+    exit(0);
   /* Each source of one command would overwrite a file, but adds to a pipe. */
   int ends[2];
   pid_t child = pipe(ends) == 0 ? fork() : -1;
   if (child < 0)
     uc_fatal("cannot start clang: %s", strerror(errno));
   close(ends[child != 0]);
-  if (child)
-    collect_records(ends[0], directory, child);
+  if (child) {
+    int status = collect_records(ends[0], directory, child);
+    if (!status)
+      uc_store_in_cache(&entry);
+    exit(status);
+  }
   add_flags(jobs, directory, ends[1], line);
   free(directory);
 }

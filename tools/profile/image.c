@@ -1,6 +1,6 @@
 /* Reads symbols with libelf, and inlined functions and lines with libdw. */
 #include "tools/profile/image.h"
-#include "tools/common/hash.h"
+#include "common/hash.h"
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>

@@ -6,9 +6,9 @@
  *   hotspots/  finds the hot loops and their usual trip counts
  *   search/    tries candidates, and confirms the best
  *   output/    prints or writes the rules */
+#include "common/hash.h"
 #include "policy/paths.h"
 #include "tools/common/cli.h"
-#include "tools/common/hash.h"
 #include "tools/profile/command.h"
 #include "tools/tune/builds/build.h"
 #include "tools/tune/core/files.h"

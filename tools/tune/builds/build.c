@@ -1,10 +1,11 @@
 /* A trial reaches the compiler through the environment alone. */
 #include "tools/tune/builds/build.h"
+#include "common/hash.h"
 #include "common/jobs.h"
 #include "policy/paths.h"
 #include "policy/tuning.h"
 #include "policy/values.h"
-#include "tools/common/hash.h"
+#include "tools/common/cli.h"
 #include "tools/profile/command.h"
 #include "tools/tune/builds/loops.h"
 #include "tools/tune/builds/products.h"
@@ -16,6 +17,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define CACHE "cache"
 #define TRIAL "trial.cfg"
 #define LIST "loops.json"
 #define LOG "build.log"
@@ -26,24 +28,54 @@
 enum { TIMEOUT_FACTOR = 5 };
 static const double timeout_share = 0.08;
 
-/* Returns the time of the file, by the clock that stamps the products. */
-static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_config *config) {
-  const char *path = uc_scratch_path(tuner, TRIAL);
+static FILE *create(const char *path) {
   FILE *out = fopen(path, "we");
   if (!out)
     uc_fatal("cannot create %s: %s", path, strerror(errno));
+  return out;
+}
+
+/* `effects` has, by source, a hash of all that the trial asks of it. */
+static void affect_sources(struct uc_tuner *tuner, json_t *effects, size_t loop,
+                           const char *request) {
+  const struct uc_strings *units = &tuner->loops.at[loop].units;
+  for (size_t i = 0; i < units->count; i++) {
+    uint64_t hash = (uint64_t)json_integer_value(json_object_get(effects, units->at[i]));
+    json_object_set_new_nocheck(effects, units->at[i],
+                                json_integer((json_int_t)uc_hash_text(hash, request)));
+    uc_push_once(&tuner->edited, units->at[i]);
+  }
+}
+
+static void write_effects(struct uc_tuner *tuner, json_t *effects) {
+  const char *path = uc_scratch_path(tuner, CACHE "/" UC_CACHE_EFFECTS), *source;
+  FILE *out = create(path);
+  const json_t *hash;
+  json_object_foreach(effects, source, hash) {
+    fprintf(out, "%s%c%lld%c", source, '\0', json_integer_value(hash), '\0');
+  }
+  uc_finish_output(out, path);
+  json_decref(effects);
+}
+
+/* Returns the time of the file, by the clock that stamps the products. */
+static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_config *config) {
+  const char *path = uc_scratch_path(tuner, TRIAL);
+  json_t *effects = json_object();
+  FILE *out = create(path);
   fputs("rules = (\n", out);
   for (size_t next = 0; next < config->count;) {
-    const struct uc_strings *units = &tuner->loops.at[config->at[next].loop].units;
-    for (size_t i = 0; i < units->count; i++)
-      uc_push_once(&tuner->edited, units->at[i]);
+    size_t loop = config->at[next].loop;
     char *rule = uc_next_rule(tuner, config, &next, tuner->scratch);
     fprintf(out, "  %s%s\n", rule, next < config->count ? "," : "");
+    affect_sources(tuner, effects, loop, rule);
     free(rule);
   }
   fputs(");\n", out);
+  uc_finish_output(out, path);
+  write_effects(tuner, effects);
   struct stat status;
-  if (fclose(out) != 0 || stat(path, &status) != 0)
+  if (stat(path, &status) != 0)
     uc_fatal("cannot write %s: %s", path, strerror(errno));
   return status.st_ctim;
 }
@@ -63,11 +95,13 @@ static struct uc_ending run_trial_build(struct uc_tuner *tuner, double timeout) 
   uc_empty_directory(uc_scratch_path(tuner, UC_JOBS_NAME));
   char *trial = uc_format(UC_TRIAL_VARIABLE "=%s/" TRIAL, tuner->scratch);
   char *jobs = uc_format(UC_JOBS_VARIABLE "=%s/" UC_JOBS_NAME, tuner->scratch);
+  char *cache = uc_format(UC_CACHE_VARIABLE "=%s/" CACHE, tuner->scratch);
   char *list = tuner->baseline ? NULL : uc_format("UCLANG_LIST_LOOPS=%s/" LIST, tuner->scratch);
-  const char *environment[] = {"CCACHE_DISABLE=1", trial, jobs, list, NULL};
+  const char *environment[] = {"CCACHE_DISABLE=1", trial, jobs, cache, list, NULL};
   struct uc_ending ending = run_build(tuner, environment, timeout, tuner->deadline);
   free(trial);
   free(jobs);
+  free(cache);
   free(list);
   return ending;
 }
@@ -85,6 +119,7 @@ static bool compiles_anything(const struct uc_jobs *jobs) {
 
 void uc_build_baseline(struct uc_tuner *tuner) {
   uc_progress(tuner, "build 1: the baseline");
+  uc_empty_directory(uc_scratch_path(tuner, CACHE));
   struct timespec start = write_trial(tuner, &(struct uc_config){0});
   struct uc_ending ending = run_trial_build(tuner, INFINITY);
   if (ending.end != UC_EXITED)
@@ -95,7 +130,7 @@ void uc_build_baseline(struct uc_tuner *tuner) {
     uc_fatal("the build %s: " REBUILD_ADVICE,
              jobs.count ? "ran uclang, but compiled no source with it"
                         : "never ran uclang, or found nothing to recompile");
-  tuner->build_seconds = tuner->slowest_build_seconds = ending.seconds;
+  tuner->build_seconds = tuner->trial_build_seconds = tuner->slowest_build_seconds = ending.seconds;
   uc_find_products(tuner, &jobs, start);
   tuner->baseline = uc_capture_variant(tuner);
   tuner->identity = uc_hash_number(uc_hash_sources(&jobs), tuner->baseline->code_hash);
@@ -105,7 +140,7 @@ void uc_build_baseline(struct uc_tuner *tuner) {
 
 bool uc_can_build(const struct uc_tuner *tuner, unsigned runs) {
   return tuner->builds < tuner->most_builds &&
-         uc_now() + tuner->build_seconds + runs * tuner->run_seconds < tuner->deadline;
+         uc_now() + tuner->trial_build_seconds + runs * tuner->run_seconds < tuner->deadline;
 }
 
 /* A source that an earlier trial touched must be compiled again too, to undo that. */
@@ -146,6 +181,7 @@ struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_config *conf
     return NULL;
   }
   require_recompiling(tuner);
+  tuner->trial_build_seconds = (tuner->trial_build_seconds + ending.seconds) / 2;
   tuner->slowest_build_seconds = fmax(tuner->slowest_build_seconds, ending.seconds);
   return uc_capture_variant(tuner);
 }

@@ -1,8 +1,8 @@
 /* Hashes the text of each instruction, less padding and addresses. Other targets than x86-64 and
  * AArch64 are hashed byte by byte, so that the same code may be measured twice. */
 #include "tools/tune/builds/fingerprint.h"
+#include "common/hash.h"
 #include "common/options.h"
-#include "tools/common/hash.h"
 #include <elf.h>
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>

@@ -1,15 +1,13 @@
 /* Reads the files that common/jobs.h describes. */
 #include "tools/tune/builds/jobs.h"
+#include "common/hash.h"
 #include "common/jobs.h"
-#include "common/options.h"
 #include "policy/paths.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"
-#include "tools/common/hash.h"
 #include "tools/tune/core/files.h"
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -17,29 +15,23 @@ static const char *resolve(struct uc_arena *pool, const struct uc_job *job, cons
   return uc_real_path(pool, *path == '/' ? path : uc_join_path(pool, job->directory, path));
 }
 
-static bool is_source_name(const char *name) {
-  return fnmatch("*.@([cCimM]|cc|cp|c[px+][px+]?(m)|CPP|ii|mm|ll|bc)", name, FNM_EXTMATCH) == 0;
-}
-
 static const char *next_word(const char *word) { return word + strlen(word) + 1; }
 
 static void read_arguments(struct uc_arena *pool, struct uc_job *job, const char *word,
                            const char *end) {
-  bool has_language = false;
-  for (; word < end; word = next_word(word)) {
-    const char *option = word, *output = uc_after(option, "-o");
-    for (unsigned values = uc_value_count(option); values && next_word(word) < end; values--)
-      word = next_word(word);
-    if (output)
-      job->output = resolve(pool, job, *output ? output : word);
-    else if (uc_after(option, "-x"))
-      has_language = strcmp(option[2] ? option + 2 : word, "none") != 0;
-    else if (*option != '-' && (has_language || is_source_name(option)) &&
-             uc_is_file(resolve(pool, job, option)))
-      uc_push_once(&job->sources, resolve(pool, job, option));
+  struct uc_strings arguments = {0};
+  for (; word < end; word = next_word(word))
+    uc_push(&arguments, word);
+  struct uc_job_files files = uc_job_files_of(arguments.at, arguments.count);
+  for (size_t i = 0; i < files.sources.count; i++) {
+    const char *source = resolve(pool, job, files.sources.at[i]);
+    if (uc_is_file(source))
+      uc_push_once(&job->sources, source);
   }
-  if (job->output && !uc_is_file(job->output))
-    job->output = NULL;
+  if (files.output && uc_is_file(resolve(pool, job, files.output)))
+    job->output = resolve(pool, job, files.output);
+  uc_free_job_files(&files);
+  free((void *)arguments.at);
 }
 
 static void read_job(struct uc_jobs *jobs, const char *notes) {

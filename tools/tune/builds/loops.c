@@ -1,11 +1,11 @@
 /* Joins the decision records with the list of loops, and asks the user's policy about each. */
 #include "tools/tune/builds/loops.h"
+#include "common/hash.h"
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/tuning.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"
-#include "tools/common/hash.h"
 #include "tools/common/places.h"
 #include "tools/records/fields.h"
 #include "tools/records/selectors.h"

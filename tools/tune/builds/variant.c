@@ -1,7 +1,7 @@
 /* Copies of the products, and what their code is like. */
 #include "tools/tune/builds/variant.h"
+#include "common/hash.h"
 #include "policy/paths.h"
-#include "tools/common/hash.h"
 #include "tools/tune/builds/fingerprint.h"
 #include "tools/tune/builds/products.h"
 #include "tools/tune/core/files.h"

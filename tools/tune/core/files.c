@@ -1,7 +1,7 @@
 /* Whole files. */
 #include "tools/tune/core/files.h"
+#include "common/hash.h"
 #include "policy/paths.h"
-#include "tools/common/hash.h"
 #include "tools/common/list.h"
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* Configurations as text. */
 #include "tools/tune/core/rules.h"
+#include "common/hash.h"
 #include "policy/glob.h"
 #include "policy/values.h"
-#include "tools/common/hash.h"
 #include "tools/records/selectors.h"
 #include <stdio.h>
 #include <string.h>

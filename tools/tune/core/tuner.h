@@ -100,6 +100,7 @@ struct uc_tuner {
   struct uc_variant *baseline;         /* Never released. */
   uint64_t *in_tree;                   /* The hash of each product as it is now. */
   double build_seconds, run_seconds, check_seconds; /* The baseline's. */
+  double trial_build_seconds; /* A moving average. A trial compiles only the sources it affects. */
   double slowest_build_seconds;
 
   bool has_result; /* The baseline has run, and gave these. */

@@ -1,9 +1,9 @@
 /* The time of a run is what it reports of itself, else the time that passed. */
 #include "tools/tune/measure/workload.h"
+#include "common/hash.h"
 #include "common/options.h"
 #include "policy/values.h"
 #include "tools/common/cli.h"
-#include "tools/common/hash.h"
 #include "tools/profile/command.h"
 #include "tools/tune/builds/products.h"
 #include "tools/tune/core/files.h"

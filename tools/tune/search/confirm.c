@@ -164,7 +164,7 @@ static double total_saving(const struct uc_tuner *tuner, uc_group_set groups) {
 
 double uc_time_to_confirm(const struct uc_tuner *tuner) {
   uc_group_set groups = uc_improved_groups(tuner);
-  double build = tuner->build_seconds + tuner->check_seconds, run = tuner->run_seconds;
+  double build = tuner->trial_build_seconds + tuner->check_seconds, run = tuner->run_seconds;
   bool is_large = total_saving(tuner, groups) > 1 - 1 / large_speedup;
   double ample = UC_CONFIRMING_BUILDS * build + (is_large ? RUNS_FOR_LARGE : AMPLE_RUNS) * run;
   double least = slow_build_margin * build + FEWEST_RUNS * run;

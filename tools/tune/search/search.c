@@ -178,7 +178,7 @@ static bool are_incumbents_costly(const struct uc_tuner *tuner) {
     least = fmin(least, incumbent->seconds);
   }
   return ROUNDS_TO_PAY_BACK * (sum - least) >
-         tuner->build_seconds + least_saving * tuner->options.budget;
+         tuner->trial_build_seconds + least_saving * tuner->options.budget;
 }
 
 /* Builds the best configurations together, to serve as the incumbent of these groups. */

@@ -1,6 +1,6 @@
 /* 64-bit hashes, which are the same on every run. */
-#ifndef UCLANG_TOOLS_COMMON_HASH_H
-#define UCLANG_TOOLS_COMMON_HASH_H
+#ifndef UCLANG_COMMON_HASH_H
+#define UCLANG_COMMON_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

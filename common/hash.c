@@ -1,6 +1,9 @@
 /* Hashes, by XXH3. */
-#include "tools/common/hash.h"
+#include "common/hash.h"
 #include <string.h>
+
+/* The driver starts sooner with one library less to load. */
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 uint64_t uc_hash(uint64_t hash, const void *bytes, size_t size) {
