@@ -54,6 +54,8 @@ static bool matches_after(bool matched, const struct uc_choice *choice, const st
     return matched || choice->line == subject->line;
   case UC_SELECT_LOOP:
     return matched || (subject->position && !strcmp(text, subject->position));
+  case UC_SELECT_CPU:
+    return matched || (subject->cpu && uc_name_matches(text, subject->cpu));
   case UC_SELECT_TARGET:
     return matched || (subject->triple && uc_target_matches(text, subject->triple));
   case UC_SELECT_FUNCTION:

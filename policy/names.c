@@ -1,4 +1,4 @@
-/* Spellings of C++ function names. The difficulty is that < and > also spell operators. */
+/* Names as selectors spell them. In those of C++ functions, < and > may also spell operators. */
 #include "policy/names.h"
 #include <ctype.h>
 #include <stdbool.h>
@@ -62,4 +62,25 @@ void uc_strip_template_arguments(char *name) {
     in += length;
   }
   *out = '\0';
+}
+
+/* On AArch64, -march=armv8.2-a leaves the processor "generic" and adds the feature "+v8.2a", with
+ * or without the versions that this implies. */
+struct uc_text uc_cpu_name(const char *cpu, const char *features) {
+  struct uc_text name = uc_text_of("%s", cpu);
+  if (strcmp(cpu, "generic") != 0)
+    return name;
+  struct uc_text newest = {""};
+  for (const char *feature = features; (feature = strstr(feature, "+v"));) {
+    feature += strlen("+v");
+    int length = (int)strspn(feature, "0123456789.");
+    const char *profile = feature + length;
+    struct uc_text version = uc_text_of("%.*s", length, feature);
+    if (strcspn(profile, ",") == 1 && strchr("ar", *profile) &&
+        strverscmp(version.at, newest.at) > 0) {
+      newest = version;
+      name = uc_text_of("armv%s-%c", version.at, *profile);
+    }
+  }
+  return name;
 }

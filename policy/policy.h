@@ -31,6 +31,7 @@ struct uc_place {
   const char *position; /* "2.1". NULL for the function itself, which no `loop` rule matches. */
   unsigned line;        /* 0 likewise. */
   const char *triple;
+  const char *cpu; /* From uc_cpu_name. */
 };
 
 /* Lays `defaults` and then each matching rule on `settings`. What comes from a group that sets

@@ -11,8 +11,8 @@
 enum { MOST_ERRORS = 20 };
 
 const char *const uc_selector_names[UC_SELECTOR_COUNT + 1] = {
-    [UC_SELECT_LINE] = "line",         [UC_SELECT_LOOP] = "loop", [UC_SELECT_TARGET] = "target",
-    [UC_SELECT_FUNCTION] = "function", [UC_SELECT_FILE] = "file",
+    [UC_SELECT_LINE] = "line",     [UC_SELECT_LOOP] = "loop",         [UC_SELECT_CPU] = "cpu",
+    [UC_SELECT_TARGET] = "target", [UC_SELECT_FUNCTION] = "function", [UC_SELECT_FILE] = "file",
 };
 
 struct reader {
@@ -68,6 +68,11 @@ static const char *unmet_expectation(enum uc_selector selector, const char *text
   switch (selector) {
   case UC_SELECT_LOOP:
     return text && is_position(text) ? NULL : "a position such as \"2\" or \"2.1\", counted from 1";
+  case UC_SELECT_CPU:
+    /* clang has replaced "native" and split off "+sve" before a policy is read. */
+    return text && *text && strcmp(text, "native") != 0 && !strpbrk(text, "+= ") && *text != '!'
+               ? NULL
+               : "a processor's own name or a glob, such as \"x86-64-v3\" or \"neoverse-*\"";
   case UC_SELECT_TARGET:
     /* No triple is a single plain word. */
     return text && (uc_architecture(text, strlen(text)) || strpbrk(text, "-*?["))

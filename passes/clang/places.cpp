@@ -5,6 +5,8 @@
 #include "policy/names.h"
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/TargetInfo.h>
+#include <llvm/ADT/StringExtras.h>
 
 using namespace clang;
 
@@ -20,10 +22,15 @@ SmallVector<GlobalDecl, 3> variantsOf(const FunctionDecl &function) {
   return {GlobalDecl(&function)};
 }
 
+std::string cpuOf(const TargetOptions &target) {
+  return uc_cpu_name(target.CPU.c_str(), llvm::join(target.Features, ",").c_str()).at;
+}
+
 } // namespace
 
 Places::Places(ASTContext &context, SourceIndex &index)
-    : context(context), index(index), mangler(context.createMangleContext()) {}
+    : cpu(cpuOf(context.getTargetInfo().getTargetOpts())), context(context), index(index),
+      mangler(context.createMangleContext()) {}
 
 std::vector<std::string> Places::symbolsOf(const Decl &function) {
   const auto *decl = dyn_cast<FunctionDecl>(&function);
@@ -66,7 +73,11 @@ Place Places::at(SourceLocation location, const SourceFunction &function) {
   if (!knownNames.contains(&outermost))
     knownNames.try_emplace(&outermost, namesOf(outermost));
   const PresumedLoc written = writtenAt(context.getSourceManager(), location);
-  return {knownNames.lookup(&outermost), "", written.getFilename(), written.getLine(),
+  return {knownNames.lookup(&outermost),
+          "",
+          written.getFilename(),
+          cpu,
+          written.getLine(),
           written.getColumn()};
 }
 

@@ -19,6 +19,8 @@ public:
   // Of every function that the user wrote, and every loop in it.
   std::vector<Place> all();
 
+  const std::string cpu;
+
 private:
   std::vector<std::string> namesOf(const clang::Decl &function);
   Place at(clang::SourceLocation location, const SourceFunction &function);

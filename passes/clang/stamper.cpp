@@ -127,8 +127,10 @@ private:
 
   // The loop, or without one the function itself.
   std::pair<Place, uc_sources> describe(const FoundFunction &function, const SourceLoop *loop) {
-    Place place = {
-        {function.code ? function.code->getName().str() : ""}, "", module.getSourceFileName()};
+    Place place = {{function.code ? function.code->getName().str() : ""},
+                   "",
+                   module.getSourceFileName(),
+                   places.cpu};
     uc_sources sources{};
     sources.flags = unit.flags;
     if (const SourceFunction *source = function.source) {

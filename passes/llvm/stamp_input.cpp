@@ -50,7 +50,11 @@ std::vector<std::string> namesOf(const Function &function) {
 }
 
 Place placeOf(const Function &function) {
-  return {namesOf(function), "", function.getParent()->getModuleIdentifier()};
+  const auto attribute = [&](StringRef name) {
+    return function.getFnAttribute(name).getValueAsString().str();
+  };
+  return {namesOf(function), "", function.getParent()->getModuleIdentifier(),
+          uc_cpu_name(attribute("target-cpu").c_str(), attribute("target-features").c_str()).at};
 }
 
 Place placeOf(const NaturalLoop &loop, Place function) {
@@ -135,7 +139,8 @@ void matchPolicy(uc_policy &policy, const Place &place, const std::string &tripl
                              names.size(),
                              isLoop ? place.position.c_str() : nullptr,
                              isLoop ? place.line : 0,
-                             triple.c_str()};
+                             triple.c_str(),
+                             place.cpu.c_str()};
   uc_policy_match(&policy, &selected, &sources.policy, &sources.overriding);
 }
 
@@ -155,6 +160,7 @@ std::string listPlaces(const std::vector<Place> &places, const std::string &trip
                                      {"line", isLoop ? place.line : 0},
                                      {"position", isLoop ? json::Value(place.position) : nullptr},
                                      {"triple", triple},
+                                     {"cpu", place.cpu},
                                      {"names", place.names}})
          << '\n';
   }

@@ -31,6 +31,7 @@ struct Place {
   std::vector<std::string> names; // Of the function. Its site shows the first.
   std::string position;           // Empty for the function itself.
   std::string file;
+  std::string cpu; // That it is compiled for.
   unsigned line = 0, column = 0;
 };
 

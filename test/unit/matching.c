@@ -43,8 +43,12 @@ static void check_place(struct uc_policy *policy, const char *text) {
   static const char *const names[] = {"conv_3", "blend", "Fir<int, 4>::run", "f"};
   static const char *const positions[] = {"1", "1.2", NULL};
   static const char *const triples[] = {"aarch64-unknown-linux-gnu", "x86_64-pc-linux-gnu"};
-  struct uc_place place = {PICK(files),     &PICK(names),      1,
-                           PICK(positions), (unsigned)pick(5), PICK(triples)};
+  struct uc_place place = {.file = PICK(files),
+                           .names = &PICK(names),
+                           .name_count = 1,
+                           .position = PICK(positions),
+                           .line = (unsigned)pick(5),
+                           .triple = PICK(triples)};
   struct model model = {.policy = policy};
   uc_policy_visit(policy, &place, UC_ALL_SELECTORS, lay_on, &model);
   struct uc_settings settings = {0}, overriding = {0};

@@ -20,7 +20,13 @@ static uint64_t read_count(const char *text, size_t size, struct uc_fault *fault
   CHECK(read == !fault->message.at[0], "%.*s", (int)size, text);
   uc_policy_finish(policy);
   const char *name = "f";
-  uc_policy_match(policy, &(struct uc_place){"/p/é t.c", &name, 1, "2", 9, "x86_64-pc-linux"},
+  uc_policy_match(policy,
+                  &(struct uc_place){.file = "/p/é t.c",
+                                     .names = &name,
+                                     .name_count = 1,
+                                     .position = "2",
+                                     .line = 9,
+                                     .triple = "x86_64-pc-linux"},
                   &settings, &overriding);
   uc_policy_free(policy);
   return uc_value(&settings, UC_COUNT, 0);

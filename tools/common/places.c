@@ -17,6 +17,7 @@ static bool visit_entry(json_t *entry, uc_place_visitor *visit, void *context) {
   place.names = names.at;
   place.name_count = names.count;
   place.position = json_string_value(position);
+  place.cpu = json_string_value(json_object_get(entry, "cpu"));
   place.line = (unsigned)line;
   visit(context, &place);
   free((void *)names.at);

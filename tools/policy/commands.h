@@ -7,6 +7,7 @@ struct uc_request {
   const char *operands[2];
   const char *database; /* -p */
   const char *target;   /* --target */
+  const char *cpu;      /* --cpu */
 };
 
 int uc_init(const struct uc_request *request);

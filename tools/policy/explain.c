@@ -85,7 +85,12 @@ static void print_heading(const struct uc_policy *policy, const struct uc_place 
   fputs("\n\nSettings for ", stdout);
   if (place->name_count)
     printf("%s in ", place->names[0]);
-  printf("%s%s%s:\n", place->file, place->triple ? " on " : "", place->triple ? place->triple : "");
+  fputs(place->file, stdout);
+  if (place->triple)
+    printf(" on %s", place->triple);
+  if (place->cpu)
+    printf(" for %s", place->cpu);
+  puts(":");
 }
 
 int uc_explain(const struct uc_request *request) {
@@ -101,14 +106,17 @@ int uc_explain(const struct uc_request *request) {
   char *stripped = uc_format("%s", function ? function : "");
   uc_strip_template_arguments(stripped);
   const char *names[] = {function, stripped};
-  struct uc_place place = {
-      .file = file, .names = names, .name_count = function ? 2 : 0, .triple = request->target};
+  struct uc_place place = {.file = file,
+                           .names = names,
+                           .name_count = function ? 2 : 0,
+                           .triple = request->target,
+                           .cpu = request->cpu};
   print_heading(policy, &place);
   print_effective(policy, &place);
 
-  unsigned unknown = 1U << UC_SELECT_LINE | 1U << UC_SELECT_LOOP |
-                     (function ? 0 : 1U << UC_SELECT_FUNCTION) |
-                     (request->target ? 0 : 1U << UC_SELECT_TARGET);
+  unsigned unknown =
+      1U << UC_SELECT_LINE | 1U << UC_SELECT_LOOP | (function ? 0 : 1U << UC_SELECT_FUNCTION) |
+      (request->target ? 0 : 1U << UC_SELECT_TARGET) | (request->cpu ? 0 : 1U << UC_SELECT_CPU);
   struct listing listing = {.policy = policy};
   uc_policy_visit(policy, &place, 0, note_general_rule, &listing);
   uc_policy_visit(policy, &place, unknown, print_particular_rule, &listing);

@@ -6,7 +6,7 @@
 static const char usage[] =
     "usage: uclang-policy init [FILE]\n"
     "       uclang-policy check [-p DATABASE] [POLICY]\n"
-    "       uclang-policy explain [--target=TARGET] FILE [FUNCTION]\n"
+    "       uclang-policy explain [--target=TARGET] [--cpu=NAME] FILE [FUNCTION]\n"
     "\n"
     "  init     write a commented starter policy, by default uclang.cfg\n"
     "  check    validate a policy and list the rules that match nothing in a build\n"
@@ -14,6 +14,7 @@ static const char usage[] =
     "\n"
     "  -p, --database=PATH       compile_commands.json, or the directory that holds it\n"
     "      --target=TARGET       x86_64, aarch64 or a triple\n"
+    "      --cpu=NAME            the processor that -march or -mcpu names\n"
     "      --unroll-policy=FILE  use this policy, not the nearest uclang.cfg\n"
     "  -h, --help, --version\n";
 
@@ -32,8 +33,8 @@ static int run_command(struct uc_request *request, const char *name, int count, 
       uc_misuse("wrong number of arguments for '%s'", name);
     if (request->database && command->run != uc_check)
       uc_misuse("-p does not apply to '%s'", name);
-    if (request->target && command->run != uc_explain)
-      uc_misuse("--target does not apply to '%s'", name);
+    if ((request->target || request->cpu) && command->run != uc_explain)
+      uc_misuse("--%s does not apply to '%s'", request->target ? "target" : "cpu", name);
     for (int j = 0; j < count; j++)
       request->operands[j] = operands[j];
     return command->run(request);
@@ -44,12 +45,13 @@ static int run_command(struct uc_request *request, const char *name, int count, 
 int main(int argc, char **argv) {
   static const struct option options[] = {{"database", required_argument, NULL, 'p'},
                                           {"target", required_argument, NULL, 't'},
+                                          {"cpu", required_argument, NULL, 'c'},
                                           UC_UNROLL_POLICY_OPTION,
                                           UC_LAST_OPTIONS};
   static const struct uc_syntax syntax = {"uclang-policy", usage, "hp:", options};
   struct uc_request request = {0};
   for (int option; (option = uc_next_option(argc, argv, &syntax)) != -1;)
-    *(option == 'p' ? &request.database : &request.target) = optarg;
+    *(option == 'p' ? &request.database : option == 't' ? &request.target : &request.cpu) = optarg;
   if (optind == argc)
     uc_misuse("name a command: init, check or explain");
   int status = run_command(&request, argv[optind], argc - optind - 1, argv + optind + 1);
