@@ -1,6 +1,5 @@
 /* Decides which rules of a policy apply to a place, and combines their settings. */
 #include "policy/glob.h"
-#include "policy/index.h"
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include <string.h>
@@ -86,10 +85,7 @@ void uc_policy_visit(struct uc_policy *policy, const struct uc_place *place, uns
                      uc_rule_visitor *visit, void *context) {
   struct uc_arena pool = {0};
   struct uc_place subject = subject_for(policy, place, &pool);
-  const uint64_t *candidates = uc_index_candidates(policy->index, &subject);
   for (size_t i = 0; i < policy->rule_count; i++) {
-    if (!excused && !(candidates[i / UC_RULES_PER_WORD] >> i % UC_RULES_PER_WORD & 1))
-      continue;
     unsigned failing = failing_selectors(policy->rules[i], &subject, excused);
     if (!(failing & ~excused))
       visit(context, i, failing);
@@ -127,20 +123,16 @@ struct winner {
 /* Finds the winners, strongest first, so that a rule with nothing left to say is never tested. */
 static size_t find_winners(struct uc_policy *policy, const struct uc_place *subject,
                            struct winner winners[UC_KEY_COUNT]) {
-  const uint64_t *candidates = uc_index_candidates(policy->index, subject);
   uint64_t decided = 0;
   size_t count = 0;
-  for (size_t word = uc_words_for(policy->rule_count); word--;)
-    for (uint64_t bits = candidates[word]; bits;) {
-      int bit = UC_RULES_PER_WORD - 1 - __builtin_clzll(bits);
-      bits ^= (uint64_t)1 << bit;
-      const struct uc_rule *rule = policy->rules[word * UC_RULES_PER_WORD + bit];
-      uint64_t keys = keys_decided_by(rule) & ~decided;
-      if (keys && !failing_selectors(rule, subject, 0)) {
-        winners[count++] = (struct winner){rule, keys};
-        decided |= keys;
-      }
+  for (size_t i = policy->rule_count; i--;) {
+    const struct uc_rule *rule = policy->rules[i];
+    uint64_t keys = keys_decided_by(rule) & ~decided;
+    if (keys && !failing_selectors(rule, subject, 0)) {
+      winners[count++] = (struct winner){rule, keys};
+      decided |= keys;
     }
+  }
   return count;
 }
 

@@ -1,5 +1,4 @@
 /* The life of a policy: created, given files by the reader, put in order for matching, freed. */
-#include "policy/index.h"
 #include "policy/rules.h"
 
 struct uc_policy *uc_policy_new(void) {
@@ -23,7 +22,6 @@ void uc_policy_finish(struct uc_policy *policy) {
     for (size_t i = file->rule_count; i--;)
       policy->rules[--end] = &file->rules[i];
   }
-  policy->index = uc_index_build(&policy->pool, policy->rules, policy->rule_count);
 }
 
 void uc_policy_free(struct uc_policy *policy) {

@@ -68,7 +68,6 @@ struct uc_policy {
   /* Weakest first: every `defaults`, then all rules, each from the outermost file inwards. */
   const struct uc_rule **rules;
   size_t rule_count;
-  struct uc_index *index;
   /* The file that was last matched. Loops come file by file, and resolving a path is slow. */
   struct uc_arena subject_pool;
   const char *subject_file, *subject_real_path;

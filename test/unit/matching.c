@@ -1,5 +1,5 @@
-/* The index and the skipping of replaced rules are only shortcuts: on random policies, matching
- * gives what laying every matching rule on in turn gives. */
+/* Skipping replaced rules is only a shortcut: on random policies, matching gives what laying every
+ * matching rule on in turn gives. */
 #include "policy/rules.h"
 #include "test/unit/check.h"
 
