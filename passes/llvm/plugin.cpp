@@ -1,5 +1,6 @@
 // The pass plugin's entry point: where in LLVM's pipeline each stage runs.
 #include "passes/hints.h"
+#include "passes/instrument/trip_counts.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/passes.h"
 #include "passes/llvm/remarks.h"
@@ -170,6 +171,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
         if (!session.level)
           return;
         if (!session.in_trial) {
+          addStage(passes, session, uc_instrument_trip_counts);
           addStage(passes, session, uc_hint_at_nests);
           addStage(passes, session, uc_transform_nests);
           passes.addPass(NestsDonePass(session));

@@ -14,7 +14,7 @@
 
 static const char *key_of(struct uc_arena *pool, const char *file, unsigned line,
                           const char *position) {
-  char *text = uc_format("%s:%u:%s", file, line, position);
+  char *text = uc_format(UC_LOOP_KEY_FORMAT, file, line, position);
   const char *key = uc_arena_copy(pool, text);
   free(text);
   return key;
