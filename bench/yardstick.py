@@ -9,6 +9,7 @@ computes anything else than clang's.
 import argparse
 import functools
 import json
+import math
 import shlex
 import shutil
 import sys
@@ -185,7 +186,7 @@ def files_markdown(results: dict[str, Result]) -> str:
     same = [files[name, source] for name, each in results.items() for source in each.unchanged]
     text = f"Objects that equal clang's: {len(same)} of {len(files)}"
     if same:
-        theirs, ours = map(sum, zip(*same, strict=True))
+        theirs, ours = map(math.fsum, zip(*same, strict=True))
         text += f", compiled in {ours / theirs:.2f} times clang's time"
     for label, worst in {
         "Highest ratio": max(files, key=lambda file: files[file][1] / files[file][0]),

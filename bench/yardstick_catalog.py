@@ -89,7 +89,8 @@ YARDSTICK = {
         f"amrnb/wrapper.cpp {AMR}/amr_nb/*/src/*.cpp",
         # What the package's own build leaves out.
         exclude="""decoder_gsm_amr.cpp pvgsmamr*.cpp gsmamr_encoder_wrapper.cpp bits2prm.cpp
-            copy.cpp common/src/div_32.cpp common/src/l_abs.cpp r_fft.cpp common/src/vad1.cpp vad2.cpp""",
+            copy.cpp common/src/div_32.cpp common/src/l_abs.cpp r_fft.cpp
+            common/src/vad1.cpp vad2.cpp""",
         flags="-xc -std=c99",
         includes=f"""amrnb oscl {AMR}/amr_nb/dec/src {AMR}/amr_nb/common/include
             {AMR}/amr_nb/dec/include {AMR}/common/dec/include {AMR}/amr_nb/enc/src""",
