@@ -35,7 +35,6 @@ install(TARGETS uclang-clang uclang-llvm DESTINATION lib/uclang)
 if(TARGET uclang-polly)
   install(TARGETS uclang-polly DESTINATION lib/uclang)
 endif()
-install(FILES driver/ccache-marker.txt DESTINATION lib/uclang)
 
 # CMake takes the archiver that lies beside the compiler. lib/uclang/bin always has the right one.
 foreach(compiler uclang uclang++)

@@ -1,5 +1,5 @@
 function(add_driver target clang_directory)
-  set(sources main.c build_tools.c compiler.c tuning.c tuning_cache.c)
+  set(sources main.c build_tools.c caches.c compiler.c invocation.c process.c tuning.c tuning_cache.c)
   list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE uclang-common)
@@ -15,7 +15,6 @@ foreach(plugin uclang-clang uclang-llvm uclang-polly)
     set_property(TARGET uclang APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:${plugin}>)
   endif()
 endforeach()
-configure_file(ccache-marker.txt ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ccache-marker.txt COPYONLY)
 
 # As with clang, the name selects the language. CMake looks for the archiver that understands a
 # compiler's LTO objects beside that compiler, and would otherwise settle for any version's.

@@ -1,81 +1,71 @@
-/* ccache and distcc know a compile only by its preprocessed source, so the policy has to be part of
- * that. It is added to their own runs of the preprocessor alone: any -E that a user asks for, also
- * through them, stays clang's. */
+/* Compiler caches and distcc know a compile only by its preprocessed source, so the policy has to
+ * be part of that. It is added to their own runs of the preprocessor alone: any -E that a user asks
+ * for, also through them, stays clang's. */
 #include "driver/build_tools.h"
 #include "common/options.h"
+#include "driver/caches.h"
 #include "driver/hook.h"
-#include <limits.h>
+#include "driver/process.h"
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool is_one_of(const char *option, const char *const *list) {
-  while (*list && strcmp(option, *list) != 0)
-    list++;
-  return *list;
+/* The client and the server mark all their children. */
+static bool runs_under_distcc(void) { return getenv("_DISTCC_SAFEGUARD"); }
+
+/* distcc collects only its own -E in a temporary file. */
+static bool preprocesses_for_distcc(const struct uc_invocation *invocation) {
+  return invocation->only_preprocesses && runs_under_distcc() &&
+         uc_process_link_is(getpid(), "fd/1", "distcc_");
 }
 
-void uc_note_preprocessing(struct uc_preprocessing *preprocessing, const char *option) {
-  static const char *const only[] = {"-E", "--preprocess", NULL};
-  static const char *const listing[] = {"-M", "-MM", "--dependencies", "--user-dependencies", NULL};
-  static const char *const writing[] = {"-MD", "-MMD", "--write-dependencies",
-                                        "--write-user-dependencies", NULL};
-  bool lists = is_one_of(option, listing);
-  preprocessing->only |= is_one_of(option, only);
-  preprocessing->dependencies |= lists || is_one_of(option, writing) || uc_after(option, "-Wp,-M");
-  const char *name = uc_after(option, "--") ? option + 1 : option;
-  preprocessing->separate |=
-      lists || uc_after(name, "-save-temps") || !strcmp(name, "-no-integrated-cpp");
-}
-
-/* Whether a link in /proc leads to a file whose name starts with `prefix`. */
-static bool leads_to(const char *link, const char *prefix) {
-  char path[PATH_MAX] = "";
-  return readlink(link, path, sizeof path - 1) > 0 && uc_after(basename(path), prefix);
-}
-
-/* 0 if it has none, or that cannot be told. */
-static long parent_of(long process) {
-  char *path = uc_format("/proc/%ld/status", process);
-  FILE *status = fopen(path, "re");
-  free(path);
-  if (!status)
-    return 0;
-  const char *parent = NULL;
-  char line[128];
-  while (!parent && fgets(line, sizeof line, status))
-    parent = uc_after(line, "PPid:");
-  fclose(status);
-  return parent ? strtol(parent, NULL, 10) : 0;
-}
-
-/* Given a command that it cannot cache, such as a user's -E, ccache becomes the compiler. So it is
- * an ancestor only of what it runs for itself, directly or through a script. */
-static bool runs_for_ccache(void) {
-  bool found = false;
-  for (long process = getppid(); process && !found; process = parent_of(process)) {
-    char *link = uc_format("/proc/%ld/exe", process);
-    found = leads_to(link, "ccache");
-    free(link);
+/* distcc tells a server the client's target only for compilers named clang or gcc. Without it the
+ * server would compile for its own. */
+static void add_client_target(const char *input, struct uc_strings *line) {
+  FILE *file = fopen(input, "re");
+  if (!file)
+    return;
+  char *text = NULL, *option = NULL;
+  for (size_t capacity = 0; getline(&text, &capacity, file) > 0;) {
+    const char *name = text[0] == '#' ? strchr(text, '"') : NULL;
+    const char *triple = name ? uc_after(name + 1, UC_TARGET_MARKER) : NULL;
+    if (triple) {
+      free(option);
+      option = uc_format("--target=%.*s", (int)strcspn(triple, ">"), triple);
+    }
   }
-  return found;
-}
-
-/* distcc marks all its children, but collects only its own -E in a temporary file. */
-static bool runs_for_distcc(void) {
-  return getenv("_DISTCC_SAFEGUARD") && leads_to("/proc/self/fd/1", "distcc_");
+  free(text);
+  fclose(file);
+  if (option)
+    uc_push(line, option);
 }
 
 /* Without a parser, clang calls a plugin only for a pragma. -U is the one way to give it a pragma
  * without -include, whose file would show in the output and among the dependencies. */
-#define HOOK "-U" UC_HOOK_PRAGMA "\n#pragma " UC_HOOK_PRAGMA
-
-void uc_add_preprocessor_hook(const struct uc_preprocessing *preprocessing,
-                              struct uc_strings *line) {
-  bool wants_parcel = preprocessing->only && (runs_for_distcc() || runs_for_ccache());
-  if (!wants_parcel && !(preprocessing->separate && preprocessing->dependencies))
+static void add_hook(const struct uc_invocation *invocation, bool omits_depfile,
+                     struct uc_strings *line) {
+  const char *request = preprocesses_for_distcc(invocation)     ? UC_HOOK_EMBED
+                        : uc_preprocesses_for_cache(invocation) ? UC_HOOK_DIGEST
+                                                                : "";
+  if (!*request && !omits_depfile &&
+      !(invocation->preprocesses_apart && invocation->lists_dependencies))
     return;
   uc_push(line, "-Xclang");
-  uc_push(line, wants_parcel ? HOOK " " UC_HOOK_PARCEL : HOOK);
+  uc_push(line, uc_format("-U" UC_HOOK_PRAGMA "\n#pragma " UC_HOOK_PRAGMA " %s %s", request,
+                          omits_depfile ? UC_HOOK_NO_DEPFILE : ""));
+}
+
+void uc_serve_build_tools(const struct uc_strings *words, struct uc_strings *line) {
+  struct uc_invocation invocation = uc_read_invocation(words);
+  enum uc_omission omission = uc_omission_for_ccache(&invocation);
+  if (omission == UC_OMIT_OBJECT) {
+    if (unlink(invocation.output) != 0 && errno != ENOENT)
+      uc_fatal("cannot replace %s: %s", invocation.output, strerror(errno));
+    exit(0);
+  }
+  if (runs_under_distcc() && invocation.input && uc_after(basename(invocation.input), "distccd_"))
+    add_client_target(invocation.input, line);
+  add_hook(&invocation, omission == UC_OMIT_DEPFILE, line);
 }

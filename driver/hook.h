@@ -1,10 +1,18 @@
-/* The pragma by which the driver wakes the front-end plugin in a job that only preprocesses. */
+/* What the driver and the front-end plugin agree on for the sake of build tools. */
 #ifndef UCLANG_DRIVER_HOOK_H
 #define UCLANG_DRIVER_HOOK_H
 
-/* Alone, it asks for the policy files among the dependencies. */
+/* The pragma that wakes the plugin in a job that only preprocesses. Alone, it asks for the policy
+ * files among the dependencies. Any of the words below may follow it. */
 #define UC_HOOK_PRAGMA "uclang_hook"
-/* Followed by this word, it also asks for the policy itself at the end of the output. */
-#define UC_HOOK_PARCEL "parcel"
+/* End the output with a digest of the policy and of the compiler. */
+#define UC_HOOK_DIGEST "digest"
+/* End the output with the target and the policy itself. */
+#define UC_HOOK_EMBED "embed"
+/* Leave no depfile. */
+#define UC_HOOK_NO_DEPFILE "no_depfile"
+
+/* The file name in a line marker that gives the target goes on with the triple and ">". */
+#define UC_TARGET_MARKER "<uclang target "
 
 #endif

@@ -19,14 +19,13 @@ enum { PLUGIN_COUNT = sizeof plugins / sizeof *plugins };
 /* What the arguments read so far have said. */
 struct command {
   struct uc_strings arguments; /* For clang. */
+  struct uc_strings words;     /* All that were read, with response files expanded. */
   const char *policy;
-  size_t words;       /* Read so far, those in response files included. */
   unsigned values;    /* Still owed to the last option. */
   bool only_inputs;   /* After "--". */
   bool is_cc1;        /* -cc1 or -cc1as, which must stay first. */
   bool other_dialect; /* The options are those of clang-cl or the like. */
   bool has_plugin[PLUGIN_COUNT];
-  struct uc_preprocessing preprocessing;
 };
 
 static bool is_other_dialect(const char *mode) {
@@ -62,14 +61,14 @@ static void note_option(struct command *command, const char *option) {
     const char *path = uc_after(option, plugins[i].option);
     command->has_plugin[i] |= path && !strcmp(basename(path), plugins[i].file);
   }
-  uc_note_preprocessing(&command->preprocessing, option);
   command->only_inputs = !strcmp(option, "--");
   command->values = uc_value_count(option);
 }
 
 /* Returns whether the word is for clang. */
 static bool read_word(struct command *command, const char *word) {
-  if (command->words++ == 0 && uc_after(word, "-cc1"))
+  uc_push(&command->words, word);
+  if (command->words.count == 1 && uc_after(word, "-cc1"))
     command->is_cc1 = command->only_inputs = true;
   if (command->only_inputs)
     return true;
@@ -90,17 +89,17 @@ static bool read_word(struct command *command, const char *word) {
 }
 
 static void read_argument(struct command *command, const char *argument) {
-  struct uc_strings words = {0}, kept = {0};
+  struct uc_strings words = {0}, for_clang = {0};
   uc_expand_argument(argument, &words);
   for (size_t i = 0; i < words.count; i++)
     if (read_word(command, words.at[i]))
-      uc_push(&kept, words.at[i]);
-  if (kept.count == words.count)
+      uc_push(&for_clang, words.at[i]);
+  if (for_clang.count == words.count)
     uc_push(&command->arguments, argument);
-  else if (kept.count)
-    uc_push(&command->arguments, uc_response_argument(&kept));
+  else if (for_clang.count)
+    uc_push(&command->arguments, uc_response_argument(&for_clang));
   free((void *)words.at);
-  free((void *)kept.at);
+  free((void *)for_clang.at);
 }
 
 /* A plugin that the arguments already name, as recorded command lines do, would run twice. */
@@ -110,7 +109,7 @@ static void add_plugins(const struct command *command, struct uc_strings *line) 
   for (int i = 0; i < PLUGIN_COUNT; i++)
     if (!command->has_plugin[i])
       uc_push(line, uc_format("%s%s/%s", plugins[i].option, directory, plugins[i].file));
-  uc_add_preprocessor_hook(&command->preprocessing, line);
+  uc_serve_build_tools(&command->words, line);
   uc_push(line, "--end-no-unused-arguments");
   free(directory);
 }

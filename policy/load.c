@@ -36,15 +36,15 @@ static void drop_tuned_rules(struct uc_policy *policy, const char *text) {
   struct uc_document *file = policy->files;
   while (file->outer)
     file = file->outer;
-  size_t kept = 0;
+  size_t count = 0;
   unsigned line = 1;
   for (size_t i = 0; i < file->rule_count; i++) {
     for (; line < file->rules[i].line; line++)
       text = strchr(text, '\n') + 1;
     if (!uc_is_tuned_line(text))
-      file->rules[kept++] = file->rules[i];
+      file->rules[count++] = file->rules[i];
   }
-  file->rule_count = kept;
+  file->rule_count = count;
 }
 
 static const struct uc_document *add_file(struct uc_policy *policy, const char *path,

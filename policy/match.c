@@ -13,7 +13,7 @@ static void resolve_file(struct uc_policy *policy, const char *path) {
   uc_arena_free(pool);
   policy->subject_file = uc_arena_copy(pool, path);
   policy->subject_real_path =
-      policy->packed_files ? uc_packed_path(policy, path) : uc_real_path(pool, path);
+      policy->source_files ? uc_serialized_path(policy, path) : uc_real_path(pool, path);
   for (struct uc_document *file = policy->files; file; file = file->outer)
     file->subject_path = uc_relative_path(pool, file->directory, policy->subject_real_path);
 }

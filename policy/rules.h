@@ -57,8 +57,8 @@ struct uc_document {
   const char *subject_path;  /* From `directory` to the file that was last matched. */
 };
 
-/* A file that was opened where the policy was packed, and its real path there. */
-struct uc_packed_file {
+/* A file that was opened where the policy was serialized, and its real path there. */
+struct uc_source_file {
   const char *name, *path;
 };
 
@@ -71,12 +71,12 @@ struct uc_policy {
   /* The file that was last matched. Loops come file by file, and resolving a path is slow. */
   struct uc_arena subject_pool;
   const char *subject_file, *subject_real_path;
-  struct uc_packed_file *packed_files; /* By name. NULL unless the policy came in a parcel. */
-  size_t packed_file_count;
+  struct uc_source_file *source_files; /* By name. NULL unless the policy was deserialized. */
+  size_t source_file_count;
 };
 
-/* Stands in for uc_real_path where a policy came in a parcel. */
-const char *uc_packed_path(const struct uc_policy *policy, const char *name);
+/* Stands in for uc_real_path where a policy was deserialized. */
+const char *uc_serialized_path(const struct uc_policy *policy, const char *name);
 
 /* Building a policy without the file system: uc_policy_new, uc_policy_parse for each file from the
  * nearest outwards, then uc_policy_finish. */

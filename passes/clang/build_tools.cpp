@@ -1,11 +1,14 @@
-// Policy files go into depfiles. For ccache and distcc the policy also goes, as a parcel, into a
-// line marker at the end of preprocessed source, where it changes neither tokens nor positions.
+// Policy files go into depfiles. For compiler caches a digest of the policy, and for distcc the
+// policy itself, goes into line markers at the end of preprocessed source, where they change
+// neither tokens nor positions.
 #include "passes/clang/build_tools.h"
 #include "driver/hook.h"
 #include "passes/clang/marks.h"
-#include "policy/parcel.h"
+#include "policy/serialize.h"
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/PreprocessorOutputOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -18,8 +21,10 @@ using namespace clang;
 namespace uclang {
 namespace {
 
-// ccache hashes a name in angle brackets, and looks for no such file.
-constexpr llvm::StringLiteral parcelPrefix = "<uclang policy ";
+constexpr llvm::StringLiteral policyMarker = "<uclang policy ";
+// In their direct modes, caches reuse an object without asking the compiler, and would miss a new
+// policy. They give that up for a source that includes a file which they cannot find.
+constexpr llvm::StringLiteral missingFile = "/dev/null/uclang";
 
 // clang can only point into a buffer, so a file that it has not read gets an empty one.
 SourceLocation locationIn(SourceManager &sources, StringRef file, unsigned line) {
@@ -90,11 +95,11 @@ Policy loadFromFiles(CompilerInstance &compiler, const std::string &source) {
   return policy;
 }
 
-// Ends the preprocessor's output with the parcel, and with what else ccache has to hash.
-class ParcelWriter : public PPCallbacks {
+// Ends the preprocessor's output with the policy, or with its digest.
+class Trailer : public PPCallbacks {
 public:
-  ParcelWriter(CompilerInstance &compiler, Policy policy, std::string source)
-      : compiler(compiler), policy(std::move(policy)), source(std::move(source)) {
+  Trailer(CompilerInstance &compiler, Policy policy, std::string source, bool embeds)
+      : compiler(compiler), policy(std::move(policy)), source(std::move(source)), embeds(embeds) {
     files.insert(this->source);
   }
 
@@ -108,43 +113,63 @@ public:
   void write(SourceLocation end) {
     if (std::exchange(isWritten, true))
       return;
-    const std::string parcel = pack();
-    markCompiler();
-    // Should ccache be told to keep to its direct mode, it still sees edits to these.
-    for (const std::string &file : filesOf(*policy, source))
-      markFile(file);
-    markFile((parcelPrefix + llvm::toHex(parcel) + ">").str());
+    const std::string bytes = serialize();
+    if (embeds) {
+      markFile(UC_TARGET_MARKER + compiler.getTarget().getTriple().str() + ">");
+      markFile((policyMarker + llvm::toHex(bytes) + ">").str());
+    } else {
+      writeDigest(bytes, end);
+    }
     mark(end);
   }
 
 private:
-  std::string pack() {
+  std::string serialize() {
     SmallVector<const char *> names;
     for (const auto &file : files)
       names.push_back(file.getKeyData());
     llvm::sort(names, [](StringRef a, StringRef b) { return a < b; });
     size_t size = 0;
     const std::unique_ptr<char, decltype(&free)> bytes(
-        uc_policy_pack(policy.get(), source.c_str(), names.data(), names.size(), &size), free);
+        uc_policy_serialize(policy.get(), embeds ? source.c_str() : nullptr, names.data(),
+                            names.size(), &size),
+        free);
     return {bytes.get(), size};
   }
 
-  // ccache knows only the driver, while clang and the plugins do the work.
-  void markCompiler() {
-    markFile("<" + getClangFullVersion() + ">");
+  // A cache knows only the driver, while clang and the plugins do the work.
+  [[nodiscard]] std::string compilerDigest() const {
+    std::string digest = digestOf(getClangFullVersion());
+    const auto add = [&](const Twine &file) {
+      if (const auto contents = llvm::MemoryBuffer::getFile(file))
+        digest += digestOf((*contents)->getBuffer());
+    };
     for (const std::string &plugin : llvm::concat<const std::string>(
              compiler.getFrontendOpts().Plugins, compiler.getCodeGenOpts().PassPlugins)) {
-      markPlugin(plugin);
-      if (StringRef directory = plugin; directory.consume_back("uclang-clang.so")) {
-        markPlugin(directory + "uclang-polly.so");
-        markFile((directory + "ccache-marker.txt").str());
-      }
+      add(plugin);
+      if (StringRef directory = plugin; directory.consume_back("uclang-clang.so"))
+        add(directory + "uclang-polly.so");
     }
+    return digest;
   }
 
-  void markPlugin(const Twine &file) {
-    if (const auto contents = llvm::MemoryBuffer::getFile(file))
-      markFile("<plugin " + llvm::utohexstr(llvm::xxh3_64bits((*contents)->getBuffer())) + ">");
+  static std::string digestOf(StringRef bytes) {
+    return llvm::utohexstr(llvm::xxh3_64bits(bytes)) + " ";
+  }
+
+  // The names of the policy's files show in a cached depfile and in cached remarks. As line markers
+  // of their own, ccache rewrites them for its base_dir.
+  void writeDigest(StringRef bytes, SourceLocation end) {
+    const std::string digest = "<uclang digest " + digestOf(bytes) + compilerDigest() + ">";
+    std::vector<std::string> names = filesOf(*policy, source);
+    if (compiler.getPreprocessorOutputOpts().ShowLineMarkers) {
+      names.insert(names.end(), {digest, missingFile.str()});
+      for (const std::string &name : names)
+        markFile(name);
+    } else {
+      // Without its direct mode, sccache asks for no line markers.
+      compiler.getPreprocessor().getPPCallbacks()->Ident(end, digest + llvm::join(names, " "));
+    }
   }
 
   void markFile(StringRef name) { mark(locationIn(compiler.getSourceManager(), name, 1)); }
@@ -157,16 +182,22 @@ private:
   Policy policy;
   std::string source;
   llvm::StringSet<> files;
-  bool isWritten = false;
+  bool embeds, isWritten = false;
 };
 
-void writeParcelAtEnd(CompilerInstance &compiler, Policy policy, const std::string &source) {
-  auto writer = std::make_unique<ParcelWriter>(compiler, std::move(policy), source);
-  compiler.getPreprocessor().setTokenWatcher([&writer = *writer](const Token &token) {
+void writeAtEnd(Preprocessor &preprocessor, std::unique_ptr<Trailer> trailer) {
+  preprocessor.setTokenWatcher([&trailer = *trailer](const Token &token) {
     if (token.is(tok::eof))
-      writer.write(token.getLocation());
+      trailer.write(token.getLocation());
   });
-  compiler.getPreprocessor().addPPCallbacks(std::move(writer));
+  preprocessor.addPPCallbacks(std::move(trailer));
+}
+
+// clang removes the depfile once it has heard of a header that is missing.
+void omitDepfile(Preprocessor &preprocessor, const Token &token) {
+  preprocessor.getPPCallbacks()->InclusionDirective(token.getLocation(), token, missingFile, false,
+                                                    {}, std::nullopt, "", "", nullptr, false,
+                                                    SrcMgr::C_User);
 }
 
 class Hook : public PragmaHandler {
@@ -177,28 +208,39 @@ public:
                     Token &token) override {
     if (!preprocessor.getSourceManager().isWrittenInCommandLineFile(introducer.Loc))
       return;
-    preprocessor.LexUnexpandedToken(token);
-    const bool wantsParcel = token.isNot(tok::eod);
+    const Token name = token;
+    llvm::StringSet<> words;
+    for (preprocessor.LexUnexpandedToken(token); token.isNot(tok::eod);
+         preprocessor.LexUnexpandedToken(token))
+      words.insert(preprocessor.getSpelling(token));
     // In clang, the loader of modules is the compiler itself.
     auto &compiler = static_cast<CompilerInstance &>(preprocessor.getModuleLoader());
-    if (compiler.hasASTConsumer() || compiler.getLangOpts().AsmPreprocessor)
+    if (compiler.getLangOpts().AsmPreprocessor)
+      return;
+    if (words.contains(UC_HOOK_NO_DEPFILE) &&
+        !compiler.getDependencyOutputOpts().OutputFile.empty())
+      omitDepfile(preprocessor, name);
+    if (compiler.hasASTConsumer())
       return;
     const std::string source = compiler.getFrontendOpts().Inputs.front().getFile().str();
-    if (Policy policy = loadFromFiles(compiler, source); policy && wantsParcel)
-      writeParcelAtEnd(compiler, std::move(policy), source);
+    const bool embeds = words.contains(UC_HOOK_EMBED);
+    Policy policy = loadFromFiles(compiler, source);
+    if (policy && (embeds || words.contains(UC_HOOK_DIGEST)))
+      writeAtEnd(preprocessor,
+                 std::make_unique<Trailer>(compiler, std::move(policy), source, embeds));
   }
 };
 
 const PragmaHandlerRegistry::Add<Hook> registration(UC_HOOK_PRAGMA, "the policy for build tools");
 
-// The parcel is on the last line but one, in hexadecimal.
-std::optional<StringRef> parcelIn(const CompilerInstance &compiler) {
+// The policy is on the last line but one, in hexadecimal.
+std::optional<StringRef> embeddedPolicy(const CompilerInstance &compiler) {
   if (!compiler.getFrontendOpts().DashX.isPreprocessed())
     return std::nullopt;
   const SourceManager &sources = compiler.getSourceManager();
   const StringRef text = sources.getBufferData(sources.getMainFileID());
   StringRef name = text.rtrim().rsplit('\n').first.rsplit('\n').second.split('"').second;
-  if (!name.consume_front(parcelPrefix))
+  if (!name.consume_front(policyMarker))
     return std::nullopt;
   return name.split('>').first;
 }
@@ -210,16 +252,16 @@ bool runsInDistccd(const CompilerInstance &compiler) {
 
 } // namespace
 
-bool bringsPolicy(const CompilerInstance &compiler) { return parcelIn(compiler).has_value(); }
+bool bringsPolicy(const CompilerInstance &compiler) { return embeddedPolicy(compiler).has_value(); }
 
 Policy policyFor(CompilerInstance &compiler, StringRef source) {
   const std::string name = source.str();
-  if (const std::optional<StringRef> digits = parcelIn(compiler)) {
-    std::string parcel;
-    if (!llvm::tryGetFromHex(*digits, parcel))
-      parcel.clear();
+  if (const std::optional<StringRef> digits = embeddedPolicy(compiler)) {
+    std::string bytes;
+    if (!llvm::tryGetFromHex(*digits, bytes))
+      bytes.clear();
     return Policy(
-        uc_policy_unpack(parcel.data(), parcel.size(), name.c_str(), reportFault, &compiler));
+        uc_policy_deserialize(bytes.data(), bytes.size(), name.c_str(), reportFault, &compiler));
   }
   if (!runsInDistccd(compiler))
     return loadFromFiles(compiler, name);

@@ -16,10 +16,10 @@ namespace uclang {
 void handleUclangPragmas(clang::CompilerInstance &compiler, clang::ASTConsumer &consumer);
 void handleGccOptimize(clang::CompilerInstance &compiler, clang::ASTConsumer &consumer);
 
-// Values that are more than a literal go to the parser, several in one carrier expression. A loop
-// gets the carrier as a loop hint; for other pragmas it is a static assertion at their mark.
-const clang::Expr *carrierIn(const clang::Attr &attribute);
-llvm::SmallVector<const clang::Expr *, 2> carriedValues(const clang::Expr *carrier);
+// Values that are more than a literal go to the parser, several in one wrapper expression. A loop
+// gets the wrapper as a loop hint; for other pragmas it is a static assertion at their mark.
+const clang::Expr *wrapperIn(const clang::Attr &attribute);
+llvm::SmallVector<const clang::Expr *, 2> wrappedValues(const clang::Expr *wrapper);
 
 } // namespace uclang
 #endif

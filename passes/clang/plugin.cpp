@@ -170,10 +170,17 @@ private:
   std::optional<Pragmas> pragmas;
 };
 
+// Compiling a precompiled module writes no depfile, so the policy has to be in the module's own.
+bool precompilesCode(const CompilerInstance &compiler) {
+  return compiler.getFrontendOpts().ProgramAction == frontend::GenerateModuleInterface ||
+         compiler.getLangOpts().ModulesCodegen;
+}
+
 // `input` names the original of a preprocessed file, but not the source of a precompiled module.
 Policy loadPolicy(CompilerInstance &compiler, StringRef input) {
   const FrontendOptions &options = compiler.getFrontendOpts();
-  if (!generatesCode(compiler) && options.ProgramAction != frontend::ParseSyntaxOnly)
+  if (!generatesCode(compiler) && !precompilesCode(compiler) &&
+      options.ProgramAction != frontend::ParseSyntaxOnly)
     return nullptr;
   const SourceManager &sources = compiler.getSourceManager();
   if (options.DashX.getFormat() == InputKind::Precompiled)

@@ -97,12 +97,12 @@ void Pragmas::addPragma(const Mark &mark) {
     forLoop.push_back(pragma);
     return;
   }
-  const Expr *carrier = pragma.expression_count ? index.assertionAt(mark.location) : nullptr;
-  if (pragma.expression_count && (!carrier || carrier->isValueDependent())) {
+  const Expr *wrapper = pragma.expression_count ? index.assertionAt(mark.location) : nullptr;
+  if (pragma.expression_count && (!wrapper || wrapper->isValueDependent())) {
     reportError(context.getDiagnostics(), mark.location,
                 "only '#pragma uclang loop' may have a value that depends on a template parameter");
   } else {
-    const auto values = carriedValues(carrier);
+    const auto values = wrappedValues(wrapper);
     ArrayRef<const Expr *> unused = values;
     evaluate(pragma, unused);
   }
@@ -163,13 +163,13 @@ void Pragmas::evaluate(uc_pragma &pragma, ArrayRef<const Expr *> &values) const 
 void Pragmas::checkLoops() {
   llvm::DenseSet<const Expr *> checked;
   for (const SourceLoop &loop : index.loops())
-    if (loop.carrier && checked.insert(loop.carrier).second)
+    if (loop.wrapper && checked.insert(loop.wrapper).second)
       std::ignore = loopSettings(loop);
 }
 
 uc_settings Pragmas::loopSettings(const SourceLoop &loop) const {
-  const bool isKnown = loop.carrier && !loop.carrier->isValueDependent();
-  const auto values = carriedValues(isKnown ? loop.carrier : nullptr);
+  const bool isKnown = loop.wrapper && !loop.wrapper->isValueDependent();
+  const auto values = wrappedValues(isKnown ? loop.wrapper : nullptr);
   ArrayRef<const Expr *> unused = values;
   uc_settings settings{};
   for (uc_pragma pragma : ofLoop.lookup(loop.keyword)) {

@@ -221,15 +221,15 @@ const SourceLoop &SourceIndex::addLoop(const Slot &slot, const SourceFunction &f
   for (Stmt *layer = *slot.statement; layer != statement;
        layer = cast<AttributedStmt>(layer)->getSubStmt())
     for (const Attr *attribute : cast<AttributedStmt>(layer)->getAttrs()) {
-      if (const Expr *carrier = carrierIn(*attribute))
-        carriers[loop.keyword] = carrier;
+      if (const Expr *wrapper = wrapperIn(*attribute))
+        wrappers[loop.keyword] = wrapper;
       else if (const auto *align = dyn_cast<CodeAlignAttr>(attribute))
         alignment = align->getLocation().isValid() ? align : alignment;
       else
         attributes.push_back(attribute);
     }
   // Where it is missing, tagging an earlier instance took it from the template.
-  loop.carrier = carriers.lookup(loop.keyword);
+  loop.wrapper = wrappers.lookup(loop.keyword);
   loop.hasUnrollHint = llvm::any_of(attributes, isUnrollHint);
   if (!tags)
     return loop;

@@ -19,7 +19,7 @@ struct SourceLoop {
   clang::SourceLocation keyword;
   // The first to have it: instances of a template share what depends on no parameter.
   const SourceFunction *function = nullptr;
-  const clang::Expr *carrier = nullptr; // See handlers.h.
+  const clang::Expr *wrapper = nullptr; // See handlers.h.
   unsigned alignment = 0;               // The user's own, which the tag displaced.
   bool isTagged = false;
   bool hasUnrollHint = false;
@@ -86,7 +86,7 @@ private:
   llvm::DenseSet<clang::SourceLocation> names, runOnce;
   llvm::DenseMap<const clang::DeclContext *, const clang::VarDecl *> variables;
   llvm::DenseMap<const clang::Stmt *, const SourceLoop *> loopOf;
-  llvm::DenseMap<clang::SourceLocation, const clang::Expr *> assertions, carriers;
+  llvm::DenseMap<clang::SourceLocation, const clang::Expr *> assertions, wrappers;
   llvm::DenseMap<clang::SourceLocation, std::string> positions;
 };
 

@@ -26,11 +26,11 @@ struct FoundFunction {
   std::vector<FoundLoop> loops;
 };
 
-// A user's pipelining hint beside a carrier would have been an error.
+// A user's pipelining hint beside a wrapper would have been an error.
 bool isOurs(StringRef name, const SourceLoop &loop) {
   return (loop.isTagged && name == tagProperty) ||
          (loop.isBareOpenMPLoop && name == "llvm.loop.unroll.disable") ||
-         (loop.carrier && name == "llvm.loop.pipeline.initiationinterval");
+         (loop.wrapper && name == "llvm.loop.pipeline.initiationinterval");
 }
 
 void removeTag(const Latches &latches, const SourceLoop &loop) {

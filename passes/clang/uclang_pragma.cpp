@@ -54,7 +54,7 @@ public:
     mark(MarkKind::Pragma, location, line.text());
     if (pragma.kind == UC_PRAGMA_LOOP) {
       loopPragma = location;
-      carry(loopCarrier, pragma, line, location);
+      wrap(loopWrapper, pragma, line, location);
     } else if (pragma.expression_count) {
       assertStatically(pragma, line, location);
     }
@@ -70,25 +70,25 @@ private:
   // Builds `2 + (0 ? bool(+(a)) : 0) + ...`, a valid hint whatever `a` is. clang evaluates a hint
   // even while `a` awaits a generic lambda's argument, and must not reach it then. In a template it
   // would turn a hint of 1 into `nounroll`.
-  void carry(SmallVectorImpl<Token> &carrier, const uc_pragma &pragma, const PragmaLine &line,
-             SourceLocation location) {
+  void wrap(SmallVectorImpl<Token> &wrapper, const uc_pragma &pragma, const PragmaLine &line,
+            SourceLocation location) {
     const StringRef cast = compiler.getLangOpts().CPlusPlus ? "bool" : "+";
     for (const uc_expression &value : ArrayRef(pragma.expressions, pragma.expression_count)) {
-      if (carrier.empty())
-        appendTokens(preprocessor, carrier, location, {"2"});
+      if (wrapper.empty())
+        appendTokens(preprocessor, wrapper, location, {"2"});
       const SourceLocation start = line.locationOf(value.begin);
-      appendTokens(preprocessor, carrier, start, {"+", "(", "0", "?", cast, "(", "+", "("});
-      llvm::append_range(carrier, line.tokensIn(value.begin, value.end));
-      appendTokens(preprocessor, carrier, line.locationOf(value.end), {")", ")", ":", "0", ")"});
+      appendTokens(preprocessor, wrapper, start, {"+", "(", "0", "?", cast, "(", "+", "("});
+      llvm::append_range(wrapper, line.tokensIn(value.begin, value.end));
+      appendTokens(preprocessor, wrapper, line.locationOf(value.end), {")", ")", ":", "0", ")"});
     }
   }
 
   void assertStatically(const uc_pragma &pragma, const PragmaLine &line, SourceLocation location) {
-    SmallVector<Token> carrier;
-    carry(carrier, pragma, line, location);
+    SmallVector<Token> wrapper;
+    wrap(wrapper, pragma, line, location);
     SmallVector<Token> tokens;
     appendTokens(preprocessor, tokens, location, {"__extension__", "_Static_assert", "("});
-    tokens.append(carrier);
+    tokens.append(wrapper);
     appendTokens(preprocessor, tokens, location, {"==", "2", ",", "\"\"", ")", ";"});
     for (Token &token : tokens)
       token.setFlag(Token::IsReinjected); // Hides them from watch().
@@ -104,7 +104,7 @@ private:
       return;
     const bool isKeyword = token.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do);
     const bool mayBeLoop = isKeyword || token.isOneOf(tok::l_square, tok::kw___attribute);
-    if (mayBeLoop && !loopCarrier.empty()) {
+    if (mayBeLoop && !loopWrapper.empty()) {
       hintBefore(token);
       return;
     }
@@ -116,18 +116,18 @@ private:
       reportError(compiler.getDiagnostics(), loopPragma,
                   "expected a for, while or do loop after '#pragma uclang loop'");
     loopPragma = {};
-    loopCarrier.clear();
+    loopWrapper.clear();
     prefix = {};
   }
 
   // A loop hint may follow OpenMP's pragmas but not precede them, so it takes the place of the
   // token that the parser is about to get, and that token comes again.
   void hintBefore(const Token &next) {
-    Token &end = loopCarrier.emplace_back();
+    Token &end = loopWrapper.emplace_back();
     end.startToken();
     end.setKind(tok::eof);
     end.setLocation(loopPragma);
-    for (Token &token : loopCarrier) {
+    for (Token &token : loopWrapper) {
       token.setFlag(Token::IsReinjected);
       token.setFlag(Token::DisableExpand);
     }
@@ -140,8 +140,8 @@ private:
     hint.setLocation(loopPragma);
     hint.setAnnotationEndLoc(loopPragma);
     hint.setAnnotationValue(new (allocator) PragmaLoopHintInfo{
-        names[0], names[1], ArrayRef(loopCarrier).copy(allocator)});
-    loopCarrier.clear();
+        names[0], names[1], ArrayRef(loopWrapper).copy(allocator)});
+    loopWrapper.clear();
 
     const Token again = next;
     if (preprocessor.isBacktrackEnabled() && preprocessor.IsPreviousCachedToken(again))
@@ -155,7 +155,7 @@ private:
   ASTConsumer &consumer;
   bool awaitsFunction = false;
   SourceLocation loopPragma; // Valid while its loop is awaited.
-  SmallVector<Token> loopCarrier;
+  SmallVector<Token> loopWrapper;
   LoopPrefix prefix;
 };
 
@@ -166,23 +166,23 @@ void handleUclangPragmas(CompilerInstance &compiler, ASTConsumer &consumer) {
 }
 
 // A hint that the user wrote cannot begin and end at the same place.
-const Expr *carrierIn(const Attr &attribute) {
+const Expr *wrapperIn(const Attr &attribute) {
   const auto *hint = dyn_cast<LoopHintAttr>(&attribute);
   const bool isOurs = hint && hint->getOption() == LoopHintAttr::PipelineInitiationInterval &&
                       hint->getRange().getBegin() == hint->getRange().getEnd();
   return isOurs ? hint->getValue() : nullptr;
 }
 
-SmallVector<const Expr *, 2> carriedValues(const Expr *carrier) {
+SmallVector<const Expr *, 2> wrappedValues(const Expr *wrapper) {
   SmallVector<const Expr *, 2> values;
   while (const auto *sum =
-             dyn_cast_or_null<BinaryOperator>(carrier ? carrier->IgnoreImplicit() : nullptr)) {
+             dyn_cast_or_null<BinaryOperator>(wrapper ? wrapper->IgnoreImplicit() : nullptr)) {
     if (const auto *choice = dyn_cast<ConditionalOperator>(sum->getRHS()->IgnoreParenImpCasts())) {
       const Expr *value = choice->getTrueExpr()->IgnoreImpCasts();
       const auto *cast = dyn_cast<CXXFunctionalCastExpr>(value);
       values.insert(values.begin(), cast ? cast->getSubExprAsWritten() : value);
     }
-    carrier = sum->getLHS();
+    wrapper = sum->getLHS();
   }
   return values;
 }

@@ -14,7 +14,7 @@ trap 'kill "${server-}" || true; rm -rf "$top"' EXIT
 cmake --install "$1" --prefix "$top/prefix"
 chmod -R a+rX "$top"
 echo "$top/prefix/bin/uclang" >"$top/commands"
-port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+port=$(free_port)
 mkfifo "$top/log"
 UCLANG_POLICY=/nonexistent DISTCC_CMDLIST=$top/commands TMPDIR=/tmp \
   distccd --daemon --no-detach --no-fork --user nobody --listen 127.0.0.1 --allow 127.0.0.1 \
@@ -64,6 +64,14 @@ same 8 -include tick.h -I../outside src/use.cpp
 policy uclang.cfg 16
 CCACHE_PREFIX=distcc ccache uclang -O2 -Iinclude -c src/work.c
 unrolled work.o 16
+# In its depend mode ccache sees nothing but the depfile of distcc's preprocessing.
+export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
+for count in 2 8; do
+  policy "by-$count.cfg" "$count"
+  UCLANG_POLICY=by-$count.cfg CCACHE_DEPEND=1 CCACHE_PREFIX=distcc ccache uclang -O2 -Iinclude -MD -c src/work.c
+  unrolled work.o "$count"
+  grep -x "by-$count.cfg:" work.d
+done
 distcc uclang -E -Iinclude src/work.c | cmp - <(clang -E -Iinclude src/work.c)
 
 # The server refuses what comes without its policy, and distcc then compiles it here.

@@ -45,3 +45,5 @@ tiles() {
 }
 
 on_aarch64() { qemu-aarch64 -L /usr/aarch64-linux-gnu "$@"; }
+
+free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }

@@ -1,10 +1,10 @@
-/* A parcel is a series of fields, each ended by NUL: the version of uclang, and then
+/* A serialized policy is a series of fields, each ended by NUL: the version of uclang, and then
  *
  *   "policy" path directory text    for each policy file, nearest first
  *   "file" name path                for each file that a glob can match
  *
  * Directories and paths are real ones in which PROJECT stands for the top of the project. */
-#include "policy/parcel.h"
+#include "policy/serialize.h"
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/values.h"
@@ -30,61 +30,76 @@ static const char *below(const char *top, const char *path) {
   return strcmp(path, "/") ? path + length : "";
 }
 
-static bool has_glob_leading_up(const struct uc_policy *policy) {
-  for (size_t i = 0; i < policy->rule_count; i++)
-    for (unsigned j = 0; j < policy->rules[i]->choice_count; j++) {
-      const struct uc_choice *choice = &policy->rules[i]->choices[j];
-      if (choice->selector == UC_SELECT_FILE && strstr(choice->text, ".."))
-        return true;
-    }
-  return false;
+/* How many directories a glob climbs before it descends. */
+static int steps_up(const char *glob) {
+  int steps = 0;
+  for (const char *dots = glob; (dots = strstr(dots, "..")); dots += strlen(".."))
+    steps++;
+  return steps;
 }
 
-/* A directory that holds every policy file and all that their globs can match. */
+/* The most that any `file` glob of `file` climbs; -1 if it has none. */
+static int most_steps_up(const struct uc_document *file) {
+  int most = -1;
+  for (size_t i = 0; i < file->rule_count; i++)
+    for (unsigned j = 0; j < file->rules[i].choice_count; j++) {
+      const struct uc_choice *choice = &file->rules[i].choices[j];
+      if (choice->selector == UC_SELECT_FILE && steps_up(choice->text) > most)
+        most = steps_up(choice->text);
+    }
+  return most;
+}
+
+/* A directory that holds all that the `file` globs can match. NULL if there are none. */
 static const char *project_top(struct uc_policy *policy) {
-  if (has_glob_leading_up(policy))
-    return "/";
-  char *top = uc_arena_copy(&policy->pool, policy->files->directory);
-  for (const struct uc_document *file = policy->files; file; file = file->outer)
-    while (!below(top, file->directory))
+  char *top = NULL;
+  for (const struct uc_document *file = policy->files; file; file = file->outer) {
+    int steps = most_steps_up(file);
+    if (steps < 0)
+      continue;
+    char *reach = uc_arena_copy(&policy->pool, file->directory);
+    while (steps--)
+      uc_go_up(reach);
+    top = top ? top : reach;
+    while (!below(top, reach))
       uc_go_up(top);
+  }
   return top;
 }
 
-static void put(FILE *parcel, const char *prefix, const char *field) {
-  fprintf(parcel, "%s%s%c", prefix, field, '\0');
+static void put(FILE *out, const char *prefix, const char *field) {
+  fprintf(out, "%s%s%c", prefix, field, '\0');
 }
 
-static void put_contents(FILE *parcel, struct uc_policy *policy, const char *source,
+static void put_contents(FILE *out, struct uc_policy *policy, const char *source,
                          const char *const *files, size_t file_count) {
   const char *top = project_top(policy);
   size_t index = 0;
   for (const struct uc_document *file = policy->files; file; file = file->outer) {
-    put(parcel, "", "policy");
-    put(parcel, "", uc_policy_dependency(policy, index++, source));
-    put(parcel, PROJECT, below(top, file->directory));
-    put(parcel, "", file->text);
+    put(out, "", "policy");
+    put(out, "", source ? uc_policy_dependency(policy, index++, source) : "");
+    put(out, PROJECT, most_steps_up(file) < 0 ? "" : below(top, file->directory));
+    put(out, "", file->text);
   }
-  for (size_t i = 0; i < file_count; i++) {
+  for (size_t i = 0; top && i < file_count; i++) {
     const char *path = below(top, uc_real_path(&policy->pool, files[i]));
     if (!path)
       continue;
-    put(parcel, "", "file");
-    put(parcel, "", files[i]);
-    put(parcel, PROJECT, path);
+    put(out, "", "file");
+    put(out, "", source ? files[i] : uc_text_of("%zu", i).at);
+    put(out, PROJECT, path);
   }
 }
 
-char *uc_policy_pack(struct uc_policy *policy, const char *source, const char *const *files,
-                     size_t file_count, size_t *size) {
+char *uc_policy_serialize(struct uc_policy *policy, const char *source, const char *const *files,
+                          size_t file_count, size_t *size) {
   char *bytes = NULL;
-  FILE *parcel = open_memstream(&bytes, size);
-  if (parcel) {
-    put(parcel, "", BUILD);
-    if (policy->files)
-      put_contents(parcel, policy, source, files, file_count);
+  FILE *out = open_memstream(&bytes, size);
+  if (out) {
+    put(out, "", BUILD);
+    put_contents(out, policy, source, files, file_count);
   }
-  if (!parcel || ferror(parcel) || fclose(parcel) != 0)
+  if (!out || ferror(out) || fclose(out) != 0)
     uc_out_of_memory();
   return bytes;
 }
@@ -103,25 +118,25 @@ static const char *take(struct fields *fields) {
 }
 
 static int by_name(const void *a, const void *b) {
-  return strcmp(((const struct uc_packed_file *)a)->name, ((const struct uc_packed_file *)b)->name);
+  return strcmp(((const struct uc_source_file *)a)->name, ((const struct uc_source_file *)b)->name);
 }
 
-const char *uc_packed_path(const struct uc_policy *policy, const char *name) {
-  const struct uc_packed_file key = {name, NULL};
-  const struct uc_packed_file *file =
-      bsearch(&key, policy->packed_files, policy->packed_file_count, sizeof key, by_name);
+const char *uc_serialized_path(const struct uc_policy *policy, const char *name) {
+  const struct uc_source_file key = {name, NULL};
+  const struct uc_source_file *file =
+      bsearch(&key, policy->source_files, policy->source_file_count, sizeof key, by_name);
   return file ? file->path : "/elsewhere";
 }
 
 static bool take_contents(struct fields *fields, struct uc_policy *policy, const char *input,
                           uc_error_handler *report, void *context) {
   size_t most = (size_t)(fields->end - fields->next) / sizeof("file" PROJECT);
-  policy->packed_files = uc_arena_take(&policy->pool, most * sizeof *policy->packed_files);
+  policy->source_files = uc_arena_take(&policy->pool, most * sizeof *policy->source_files);
   while (fields->next < fields->end) {
     const char *kind = take(fields), *name = take(fields), *path = take(fields), *text;
     bool is_whole = kind && name && path && below(PROJECT, path);
     if (is_whole && !strcmp(kind, "file")) {
-      policy->packed_files[policy->packed_file_count++] = (struct uc_packed_file){name, path};
+      policy->source_files[policy->source_file_count++] = (struct uc_source_file){name, path};
     } else if (is_whole && !strcmp(kind, "policy") && (text = take(fields))) {
       if (!uc_policy_parse(policy, name, path, text, strlen(text), report, context))
         return false;
@@ -130,14 +145,14 @@ static bool take_contents(struct fields *fields, struct uc_policy *policy, const
       return false;
     }
   }
-  qsort(policy->packed_files, policy->packed_file_count, sizeof *policy->packed_files, by_name);
+  qsort(policy->source_files, policy->source_file_count, sizeof *policy->source_files, by_name);
   return true;
 }
 
-struct uc_policy *uc_policy_unpack(const char *parcel, size_t size, const char *input,
-                                   uc_error_handler *report, void *context) {
+struct uc_policy *uc_policy_deserialize(const char *bytes, size_t size, const char *input,
+                                        uc_error_handler *report, void *context) {
   struct uc_policy *policy = uc_policy_new();
-  const char *copy = memcpy(uc_arena_take(&policy->pool, size), parcel, size);
+  const char *copy = memcpy(uc_arena_take(&policy->pool, size), bytes, size);
   struct fields fields = {copy, copy + size};
   const char *build = take(&fields);
   if (!build) {
