@@ -1,281 +1,41 @@
-/* Judges each loop's estimate against the percentage cap, the absolute cap and the rest. */
 #include "passes/planner/facts.h"
-#include "passes/planner/doubt.h"
-#include "passes/remarks/remark.h"
-#include "passes/requests/caps.h"
+#include "passes/analysis/shapes.h"
+#include "passes/requests/request.h"
 
-enum {
-  /* Without max_upper_bound, the largest bound that stands in for a trip count. */
-  SMALL_BOUND = 16,
-  /* LLVM's own, which it applies at the late point. */
-  LLVM_UPPER_BOUND = 8,
-  /* LLVM's thresholds at -O2 and -O3. */
-  PLAIN_THRESHOLD = 150,
-  AGGRESSIVE_THRESHOLD = 300,
-  /* Iterations simulated of a loop that max_copies rules out anyway, for the sake of its remark. */
-  GLANCE = 16,
-  /* Code before simplification may be this many times max_size: it has to be built first. */
-  MOST_SHRINKAGE = 25,
-  /* At -Os: what a loop costs in bytes beyond its body, such as set-up and a frame for locals. */
-  LOOP_OVERHEAD = 10,
-  /* What a callee is assumed to run, and how many times the savings that may be. */
-  CALL_SIZE = 40,
-  CALL_DOMINANCE = 4,
-  /* An access that must be gathered lane by lane needs this much other work to make up for it. */
-  WORK_PER_SCATTERED = 8,
-};
-
-static unsigned bound_of(const struct uc_candidate *candidate) {
-  const struct uc_trips *trips = &candidate->trips;
-  uint64_t small = uc_value(&candidate->site.settings, UC_MAX_UPPER_BOUND, SMALL_BOUND);
-  return trips->exact ? trips->exact : trips->max <= small ? trips->max : 0;
+bool uc_looks_vectorizable(const struct uc_loop_facts *facts) {
+  return (!facts->trips.max || facts->trips.max >= UC_FEWEST_VECTOR_TRIPS) &&
+         uc_has_plain_body(facts->tree->function, facts->loop, &facts->trips);
 }
 
-static bool has_end(struct uc_function *function, const struct uc_candidate *candidate,
-                    struct uc_loop *nest) {
-  return bound_of(candidate) || uc_exit_may_fold(function, candidate->loop, nest);
-}
-
-static struct uc_member *list_members(struct uc_function *function, struct uc_candidate *candidate,
-                                      struct uc_candidate *outermost, struct uc_member *rest,
-                                      struct uc_pool *pool) {
-  for (struct uc_candidate *child = candidate->children; child; child = child->sibling)
-    rest = list_members(function, child, outermost, rest, pool);
-  struct uc_member *member = UC_NEW(pool, struct uc_member, 1);
-  member->loop = candidate->loop;
-  member->bound = bound_of(candidate);
-  member->stays =
-      candidate != outermost &&
-      (!(candidate->is_open || candidate->is_forced) ||
-       member->bound > uc_value(&candidate->site.settings, UC_FULL_MAX_COUNT, UINT32_MAX) ||
-       !has_end(function, candidate, outermost->loop));
-  member->next = rest;
-  outermost->is_whole &= !member->stays;
-  return member;
-}
-
-static bool exceeds(struct uc_decision *decision, const struct uc_settings *settings,
-                    enum uc_key key, const char *measure, uint64_t reached) {
-  uint64_t allowed = uc_value(settings, key, UINT64_MAX);
-  if (reached <= allowed)
-    return false;
-  uc_blame(decision, key, measure, reached, allowed);
-  uc_suggest(decision, key, reached);
-  return true;
-}
-
-/* Each loop of the nest is held to its own caps. */
-static bool members_fit(struct uc_function *function, struct uc_candidate *candidate) {
-  struct uc_decision *decision = &candidate->decision;
-  for (const struct uc_member *member = candidate->members; member; member = member->next) {
-    struct uc_site site = uc_site_of(member->loop);
-    struct uc_trips trips = uc_trips_of(function, member->loop);
-    bool is_bound = trips.early_exits || (!trips.exact && member->bound);
-    if (exceeds(decision, &site.settings, UC_MAX_COPIES, "copy count",
-                decision->estimate.copies * uc_copies(function, candidate->loop)))
-      return false;
-    if (member->stays)
-      continue;
-    uint64_t loads = member == candidate->members ? decision->estimate.loads : 0;
-    struct uc_settings others = site.settings;
-    others.at[UC_MAX_LOADS] = (struct uc_setting){0};
-    unsigned rank = uc_request_of(function, member->loop, &site).rank;
-    if (exceeds(decision, &site.settings, UC_MAX_LOADS, "load count", loads) ||
-        uc_cap_alone(function, member->loop, &others, rank,
-                     is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, member->most_iterations,
-                     decision) < member->most_iterations)
-      return false;
-  }
-  return true;
-}
-
-static bool fits(struct uc_function *function, struct uc_candidate *candidate) {
-  struct uc_decision *decision = &candidate->decision;
-  const struct uc_estimate *estimate = &decision->estimate;
-  bool within_caps = members_fit(function, candidate);
-  if (candidate->is_forced)
-    return within_caps;
-  uint64_t size = estimate->after;
-  const char *measure = "after simplification";
-  if (estimate->before / MOST_SHRINKAGE > size &&
-      estimate->before / MOST_SHRINKAGE > uc_schema[UC_MAX_SIZE].default_value) {
-    size = estimate->before / MOST_SHRINKAGE;
-    measure = "(a 25th of what must be built first)";
-  }
-  if (!exceeds(decision, &candidate->site.settings, UC_MAX_SIZE, measure, size))
-    return within_caps;
-  decision->has_remedy = within_caps;
-  return false;
-}
-
-static bool is_looser(const struct uc_settings *settings) {
-  return uc_value(settings, UC_MAX_SIZE, 0) > uc_schema[UC_MAX_SIZE].default_value ||
-         uc_value(settings, UC_MIN_SAVINGS_PERCENT, 0) <
-             uc_schema[UC_MIN_SAVINGS_PERCENT].default_value;
-}
-
-enum uc_aim uc_aim_for(struct uc_function *function, struct uc_loop *loop,
-                       const struct uc_settings *settings) {
-  if (is_looser(settings))
-    return UC_AIM_SPEED;
-  bool asks_for_it =
-      uc_is_set(settings, UC_MAX_SIZE) || uc_is_set(settings, UC_MIN_SAVINGS_PERCENT);
-  return uc_is_cold(function, loop) && !asks_for_it ? UC_AIM_SIZE : UC_AIM_BALANCE;
-}
-
-static bool saves_enough(struct uc_function *function, struct uc_candidate *candidate) {
-  const struct uc_settings *settings = &candidate->site.settings;
-  const struct uc_estimate *estimate = &candidate->decision.estimate;
-  unsigned savings = uc_savings_percent(estimate);
-  uint64_t needed = uc_value(settings, UC_MIN_SAVINGS_PERCENT, 0);
-  uint64_t threshold =
-      uc_value(settings, UC_THRESHOLD,
-               function->session->level > 2 ? AGGRESSIVE_THRESHOLD : PLAIN_THRESHOLD);
-  /* Under a small bound, constant shifts and offsets and a test for each exit gain more than shows.
-   */
-  bool has_new_bound = candidate->decision.is_bound && estimate->iterations > LLVM_UPPER_BOUND;
-  /* A size says too little of calls that fold, and of what it takes to pass much state from one
-   * iteration to the next. A percentage that the user has set allows no such exception. */
-  bool needs_trial =
-      !uc_is_set(settings, UC_MIN_SAVINGS_PERCENT) &&
-      (estimate->folded_calls || (candidate->trips.exact && !candidate->trips.early_exits &&
-                                  uc_is_recurrence(function, candidate->loop)));
-  if (savings >= needed || needs_trial ||
-      ((savings || has_new_bound) && estimate->after < threshold))
-    return true;
-  struct uc_decision *decision = &candidate->decision;
-  bool fitted = decision->reason == UC_NO_REASON;
-  uc_blame(decision, UC_MIN_SAVINGS_PERCENT, "savings", savings, needed);
-  uc_suggest(decision, UC_MIN_SAVINGS_PERCENT, savings);
-  decision->has_remedy = fitted && savings;
-  return false;
-}
-
-/* Next to what its calls take, nothing that unrolling saves would show. If loops stay as well and
- * no table feeds them, it directs work rather than does it, and a trial could only guess. */
-static bool is_spent_in_calls(const struct uc_candidate *candidate) {
-  const struct uc_estimate *estimate = &candidate->decision.estimate;
-  uint64_t saved = estimate->before - estimate->after + estimate->folded_calls * CALL_SIZE;
-  return estimate->calls * CALL_SIZE >
-         (candidate->is_whole || estimate->table_loads ? CALL_DOMINANCE * saved : 0);
-}
-
-static bool is_wanted(struct uc_function *function, struct uc_candidate *candidate) {
-  struct uc_decision *decision = &candidate->decision;
-  const struct uc_estimate *estimate = &decision->estimate;
-  if (candidate->is_forced)
-    return candidate->fits;
-  if (candidate->aim == UC_AIM_SIZE) {
-    if (estimate->after <= estimate->rolled + LOOP_OVERHEAD)
-      return candidate->fits;
-    decision->reason = UC_WHY_COLD;
-    decision->has_remedy = false;
-    return false;
-  }
-  if (!saves_enough(function, candidate) || !candidate->fits)
-    return false;
-  /* LLVM sees such a loop as well as the simulation does. */
-  if (decision->is_bound && estimate->iterations <= LLVM_UPPER_BOUND && !estimate->table_loads &&
-      !estimate->promoted_arrays && candidate->aim != UC_AIM_SPEED)
-    return false;
-  if (is_spent_in_calls(candidate) && estimate->after > estimate->rolled &&
-      candidate->aim != UC_AIM_SPEED) {
-    decision->reason = UC_WHY_CALLS;
-    return false;
-  }
-  /* Code that only fills a table runs once, as a rule. */
-  if (!estimate->computes && estimate->after > estimate->rolled && candidate->aim != UC_AIM_SPEED) {
-    decision->reason = UC_WHY_ONLY_CONSTANTS;
-    return false;
-  }
-  return true;
-}
-
-/* Inner loops in which little simplifies are still worth a trial if they alone keep the loop around
- * them from the vectorizer. A percentage that the user has set allows no such exception. */
-static void want_for_vectorizer(struct uc_function *function, struct uc_candidate *outer) {
-  uint64_t size = 0;
-  for (struct uc_candidate *child = outer->children; child; child = child->sibling) {
-    if (!child->fits || !child->is_whole || child->aim == UC_AIM_SIZE || child->trips.early_exits ||
-        (!child->trips.exact && child->members->bound) ||
-        (!child->is_wanted && uc_is_set(&child->site.settings, UC_MIN_SAVINGS_PERCENT)))
-      return;
-    size += child->decision.estimate.after;
-  }
-  if (!outer->children || size > uc_value(&outer->site.settings, UC_MAX_SIZE, 0) ||
-      !uc_looks_vectorizable(function, outer) ||
-      uc_strides(function, outer->loop, outer->loop).scattered * WORK_PER_SCATTERED >
-          uc_survey(function, outer->loop).size)
-    return;
-  for (struct uc_candidate *child = outer->children; child; child = child->sibling)
-    child->is_wanted |= child->decision.estimate.computes;
-}
-
-static void simulate(struct uc_function *function, struct uc_candidate *candidate,
-                     struct uc_pool *pool) {
-  const struct uc_settings *settings = &candidate->site.settings;
-  struct uc_decision *decision = &candidate->decision;
-  candidate->is_whole = true;
-  candidate->members = list_members(function, candidate, candidate, NULL, pool);
-  bool is_hopeless = candidate->trips.exact > uc_value(settings, UC_MAX_COPIES, 0);
-  uint64_t max_size = candidate->is_forced ? UINT64_MAX : uc_value(settings, UC_MAX_SIZE, 0);
-  decision->estimate =
-      uc_simulate(function, candidate->members,
-                  is_hopeless ? GLANCE : uc_value(settings, UC_MAX_ITERATIONS, 0), max_size);
-  if (!decision->estimate.iterations)
-    return;
-  decision->author = candidate->is_forced ? UC_BY_POLICY : UC_BY_HEURISTIC;
-  decision->trips = decision->estimate.iterations;
-  decision->is_bound = !candidate->trips.exact && candidate->members->bound == decision->trips;
-  decision->size = decision->new_size = decision->estimate.rolled;
-  candidate->fits = fits(function, candidate);
-  candidate->is_wanted = is_wanted(function, candidate);
-  if (function->session->explaining)
-    uc_report_estimate(function, &candidate->site, &decision->estimate);
-}
-
-static void assess(struct uc_function *function, struct uc_candidate *candidate,
-                   bool only_for_arrays, struct uc_pool *pool) {
-  struct uc_loop *loop = candidate->loop;
-  candidate->site = uc_site_of(loop);
-  candidate->is_open = uc_is_open(function, loop, &candidate->site);
-  struct uc_request request = uc_request_of(function, loop, &candidate->site);
+static void gather(struct uc_loop_facts *facts) {
+  struct uc_function *function = facts->tree->function;
+  facts->site = uc_site_of(facts->loop);
+  const struct uc_settings *settings = &facts->site.settings;
+  facts->is_open = uc_is_open(function, facts->loop, &facts->site);
+  struct uc_request request = uc_request_of(function, facts->loop, &facts->site);
   bool wants_full = request.wish == UC_WISH_FULL && !request.is_hint;
-  if (!candidate->is_open && !wants_full)
+  if (!facts->is_open && !wants_full)
     return;
-  candidate->trips = uc_trips_of(function, loop);
-  candidate->is_forced = wants_full && !candidate->trips.exact;
-  candidate->aim = uc_aim_for(function, loop, &candidate->site.settings);
-  if ((candidate->is_open || candidate->is_forced) && has_end(function, candidate, loop) &&
-      uc_can_copy(loop))
-    simulate(function, candidate, pool);
-  candidate->is_hot = uc_profiled_hot(function, loop);
-  candidate->prominence = 1;
-  if (only_for_arrays) {
-    candidate->is_wanted &= candidate->decision.estimate.promoted_arrays > 0;
-    if (!candidate->is_wanted)
-      candidate->decision = (struct uc_decision){0}; /* What the first round found stands. */
-  } else if (candidate->is_open) {
-    want_for_vectorizer(function, candidate);
-    uc_find_doubt(function, candidate);
-  }
+  facts->trips = uc_trips_of(function, facts->loop);
+  facts->is_forced = wants_full && !facts->trips.exact;
+  /* Who sets a cap for a loop has said that it matters. */
+  facts->is_cold = uc_is_cold(function, facts->loop) && !uc_is_set(settings, UC_MAX_SIZE) &&
+                   !uc_is_set(settings, UC_MIN_SAVINGS_PERCENT);
+  uc_screen_loop(facts);
 }
 
-static struct uc_candidate *assess_inside(struct uc_function *function, struct uc_loop *parent,
-                                          bool only_for_arrays, struct uc_pool *pool) {
-  struct uc_candidate *first = NULL, **last = &first;
+static struct uc_loop_facts *gather_inside(struct uc_loop_tree *tree,
+                                           struct uc_loop_facts *parent) {
+  struct uc_loop_facts *first = NULL, **last = &first;
   struct uc_loop *loop;
-  for (size_t i = 0; (loop = uc_child_loop(function, parent, i)); i++) {
-    struct uc_candidate *candidate = *last = UC_NEW(pool, struct uc_candidate, 1);
-    candidate->loop = loop;
-    candidate->children = assess_inside(function, loop, only_for_arrays, pool);
-    assess(function, candidate, only_for_arrays, pool);
-    last = &candidate->sibling;
+  for (size_t i = 0; (loop = uc_child_loop(tree->function, parent ? parent->loop : NULL, i)); i++) {
+    struct uc_loop_facts *facts = *last = UC_NEW(tree->pool, struct uc_loop_facts, 1);
+    *facts = (struct uc_loop_facts){.tree = tree, .parent = parent, .loop = loop};
+    facts->children = gather_inside(tree, facts);
+    gather(facts);
+    last = &facts->sibling;
   }
   return first;
 }
 
-struct uc_candidate *uc_assess(struct uc_function *function, bool only_for_arrays,
-                               struct uc_pool *pool) {
-  return assess_inside(function, NULL, only_for_arrays, pool);
-}
+void uc_gather_facts(struct uc_loop_tree *tree) { tree->first = gather_inside(tree, NULL); }

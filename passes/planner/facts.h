@@ -1,46 +1,57 @@
-/* The first stage of the heuristic: which loops are worth unrolling completely, by simulation. */
+/* What the planner knows of each loop of a function before anything is proposed. */
 #ifndef UCLANG_PASSES_PLANNER_FACTS_H
 #define UCLANG_PASSES_PLANNER_FACTS_H
 
 #include "passes/analysis/body.h"
-#include "passes/planner/trials.h"
+#include "passes/remarks/decision.h"
 
-enum uc_doubt {
-  UC_NO_DOUBT,
-  UC_DOUBT_WIDTH,  /* Another vector width, or none, may be better. */
-  UC_DOUBT_SHORT,  /* It runs at most `span` times. */
-  UC_DOUBT_TAIL,   /* Likewise, which LLVM does not see: its vector code could hardly ever run. */
-  UC_DOUBT_PERIOD, /* It indexes a table or local array in a cycle of `span` iterations. */
+/* The loops of one function. */
+struct uc_loop_tree {
+  struct uc_function *function;
+  struct uc_pool *pool; /* Lasts until the plans are marked on their loops. */
+  struct uc_loop_facts *first;
+  /* A second look, for loops whose local arrays have only now come free to become registers. */
+  bool only_for_arrays;
+  bool has_weights;
 };
 
-struct uc_candidate {
+struct uc_loop_facts {
+  struct uc_loop_tree *tree;
+  struct uc_loop_facts *parent, *children, *sibling;
   struct uc_loop *loop;
   struct uc_site site;
   struct uc_trips trips;
-  struct uc_candidate *children, *sibling;
+  bool is_open; /* The heuristic may touch it. */
+  bool is_cold; /* Only size counts. */
+  double time;  /* Read through uc_weight_of. */
 
-  bool is_open;   /* The heuristic may touch it. */
+  /* From the simulation of this loop as the outermost of what is unrolled completely. */
   bool is_forced; /* The policy wants it unrolled, but LLVM could not count its trips. */
   bool fits;      /* It can be unrolled within the caps on size and copies. */
   bool is_wanted; /* And there is cause to. */
   bool is_whole;  /* Unrolling it leaves no inner loop. */
-  bool is_hot;    /* A profile says so. */
-  enum uc_doubt doubt;
-  unsigned span;
-  double work;       /* A guess at the instructions run per entry. */
-  double prominence; /* Up to 1: grows with its share of the function's work. */
-  enum uc_aim aim;
-  struct uc_member *members;   /* As simulated with this loop outermost. */
-  struct uc_decision decision; /* With the estimate, and the reason if it is not wanted. */
+  bool is_proposed;
+  struct uc_member *members;
+  struct uc_decision decision; /* With the estimate, and the reason if it stays a loop. */
 };
 
-/* Simulates each loop of the function as the outermost of what is unrolled, and returns the first.
- * With `only_for_arrays`, no loop is wanted unless it turns a local array into registers. */
-struct uc_candidate *uc_assess(struct uc_function *function, bool only_for_arrays,
-                               struct uc_pool *pool);
+/* Fills in `first`. */
+void uc_gather_facts(struct uc_loop_tree *tree);
 
-/* What a trial must show of a loop with these settings. */
-enum uc_aim uc_aim_for(struct uc_function *function, struct uc_loop *loop,
-                       const struct uc_settings *settings);
+/* Simulates the loop, and holds the estimate to the percentage cap, the absolute cap and the rest
+ * (screen.c). Its inner loops must have been through this. */
+void uc_screen_loop(struct uc_loop_facts *facts);
+
+/* From 0 to 1: how much the loop's speed matters, by its share of the function's time
+ * (frequency.c). */
+double uc_weight_of(struct uc_loop_facts *facts);
+
+/* Whether it is an innermost loop that the heuristic may speed up. */
+static inline bool uc_is_plain_innermost(const struct uc_loop_facts *facts) {
+  return !facts->children && facts->is_open && !facts->is_cold && !facts->tree->only_for_arrays;
+}
+
+/* Whether the loop could be vectorized if it had no inner loops, as far as a glance can tell. */
+bool uc_looks_vectorizable(const struct uc_loop_facts *facts);
 
 #endif

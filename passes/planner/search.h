@@ -1,23 +1,16 @@
-/* The second stage of the heuristic: which plans to try for a nest. */
+/* Finds the best plan that any transformation offers for one loop. */
 #ifndef UCLANG_PASSES_PLANNER_SEARCH_H
 #define UCLANG_PASSES_PLANNER_SEARCH_H
 
-#include "passes/planner/facts.h"
+#include "passes/planner/transformation.h"
 
-/* The plan that unrolls a candidate away, as it was simulated. */
-const struct uc_plan *uc_unroll_whole(struct uc_pool *pool, const struct uc_plan *plan,
-                                      const struct uc_candidate *candidate);
+/* What the searches in one function share. */
+struct uc_searches {
+  enum { UC_ROUNDING_UNKNOWN, UC_ROUNDING_KEPT, UC_ROUNDING_AT_RISK } rounding;
+  bool may_try; /* A search that runs trials clears it: those have covered the loops inside. */
+};
 
-/* The value that a plan gives to a hint on a loop, or 0. */
-unsigned uc_planned(const struct uc_plan *plan, const struct uc_loop *loop, const char *hint);
-
-/* The best plan for the nest; all zero if that is clang's. Each wanted loop is left with the reason
- * that applies if the plan keeps it. */
-struct uc_result uc_search(struct uc_function *function, struct uc_candidate *nest,
-                           struct uc_pool *pool);
-
-/* Whether a trial would choose to unroll the candidate by itself, with this aim. */
-bool uc_would_win(struct uc_function *function, const struct uc_candidate *candidate,
-                  enum uc_aim aim, struct uc_pool *pool);
+/* The result has no plan if clang's choice is the best. */
+struct uc_candidate uc_search(struct uc_loop_facts *facts, struct uc_searches *searches);
 
 #endif

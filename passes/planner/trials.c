@@ -1,34 +1,22 @@
-/* Runs trials, and weighs their speed against their size. */
 #include "passes/planner/trials.h"
-#include "passes/analysis/body.h"
+#include "passes/analysis/shapes.h"
 #include "passes/cost/cycles.h"
 #include "passes/hints.h"
+#include "passes/planner/transformation.h"
 #include "passes/remarks/remark.h"
 #include <math.h>
+#include <stdlib.h>
 
 enum {
-  /* Code of this many more bytes must be twice as fast to be worth it. */
-  BYTES_PER_DOUBLING = 40000,
-  /* Code whose size has changed by this much has little left in common with what it was. */
-  WHOLLY_NEW_BYTES = 1500,
-  /* Machine code that the trials of one nest may generate. */
-  BUDGET_BYTES = 150000,
   /* For a loop of unknown length: enough to fill any vector loop a few times, with a remainder. */
   ASSUMED_TRIPS = 267,
+  /* Instructions up to which a function may be tried whole. */
+  LARGEST_FUNCTION = 1500,
+  /* Stores that could be a vector's worth. */
+  MANY_STORES = 8,
 };
 
-/* The model is not trusted to see smaller differences than these. */
-static const double CLEAR_GAIN = 1.10;
-static const double TIE = 1.03;
-/* And it errs by up to this much more, the less two pieces of code have in common. */
-static const double MODEL_ERROR = 0.18;
-
-const struct uc_plan *uc_extend(struct uc_pool *pool, const struct uc_plan *plan,
-                                struct uc_loop *loop, const char *hint, unsigned value) {
-  struct uc_plan *longer = UC_NEW(pool, struct uc_plan, 1);
-  *longer = (struct uc_plan){{loop, hint, value}, plan};
-  return longer;
-}
+static const struct uc_transformation assumption = {.hint = UC_HINT_ASSUMED_TRIPS};
 
 static size_t length(const struct uc_plan *plan) { return plan ? 1 + length(plan->rest) : 0; }
 
@@ -37,93 +25,131 @@ static struct uc_mark *flatten(const struct uc_plan *plan, struct uc_mark *to) {
   if (!plan)
     return to;
   to = flatten(plan->rest, to);
-  *to = plan->mark;
+  *to = (struct uc_mark){plan->loop, plan->transformation->hint, plan->value};
   return to + 1;
 }
 
-static double merit_of(const struct uc_contest *contest, const struct uc_result *result) {
-  if (!result->plan)
-    return 1;
-  if (contest->aim == UC_AIM_SIZE)
-    return (double)contest->clangs.code->bytes / result->code->bytes;
-  double growth = (double)result->growth / BYTES_PER_DOUBLING / contest->prominence;
-  if (contest->aim == UC_AIM_SPEED)
-    return result->speedup;
-  double doubt = MODEL_ERROR * fmin(1, fabs((double)result->growth) / WHOLLY_NEW_BYTES);
-  return result->speedup / (1 + fmax(growth, doubt));
-}
-
-struct uc_result uc_try(struct uc_contest *contest, const struct uc_plan *plan) {
-  struct uc_result result = {.plan = plan};
-  if (contest->spent > BUDGET_BYTES)
-    return result;
-  size_t count = length(contest->given) + length(plan);
-  struct uc_mark *marks = UC_NEW(contest->pool, struct uc_mark, count);
-  flatten(plan, flatten(contest->given, marks));
-  result.code = uc_trial_run(contest->trial, marks, count, contest->point,
-                             !plan && contest->needs_vectors, contest->pool);
-  if (!result.code)
-    return result;
-  double cycles = uc_cycles(result.code);
-  if (!plan) {
-    contest->clangs.code = result.code;
-    contest->clang_cycles = cycles;
+static void describe(FILE *out, const struct uc_plan *plan) {
+  if (plan->rest) {
+    describe(out, plan->rest);
+    fputs(", ", out);
   }
-  contest->spent += result.code->bytes;
-  /* Whether branches are predicted depends on the data, so a gain must hold either way. */
-  result.speedup = fmin(contest->clang_cycles / cycles,
-                        (contest->clang_cycles + uc_misprediction_cycles(contest->clangs.code)) /
-                            (cycles + uc_misprediction_cycles(result.code)));
-  result.growth = (int64_t)result.code->bytes - (int64_t)contest->clangs.code->bytes;
-  result.merit = merit_of(contest, &result);
-  if (contest->site && contest->function->session->explaining)
-    uc_report_candidate(contest->function, contest->site, &result, cycles);
-  return result;
+  plan->transformation->describe(out, plan->value);
+  if (!plan->rest || plan->rest->loop != plan->loop)
+    fprintf(out, " line %u", uc_site_of(plan->loop).line);
 }
 
-/* The merit past which a plan displaces the best so far. */
-static double bar(const struct uc_contest *contest) {
-  if (contest->aim == UC_AIM_SIZE)
-    return contest->best.merit;
-  if (contest->best.plan)
-    return contest->best.merit * TIE;
-  return contest->aim == UC_AIM_SPEED ? 1 / TIE : CLEAR_GAIN;
+static void report(const struct uc_trials *trials, const struct uc_candidate *candidate,
+                   double cycles) {
+  char *steps = NULL;
+  size_t size;
+  FILE *out = open_memstream(&steps, &size);
+  if (!out)
+    return;
+  if (candidate->plan)
+    describe(out, candidate->plan);
+  else
+    fputs("clang's choice", out);
+  if (fclose(out) == 0)
+    uc_report_candidate(trials->function, trials->site, steps, candidate->code, cycles,
+                        candidate->gain.speedup, candidate->gain.growth);
+  free(steps);
 }
 
-bool uc_enter(struct uc_contest *contest, const struct uc_result *result) {
-  if (!result->code || result->merit <= bar(contest))
+bool uc_try(struct uc_trials *trials, struct uc_candidate *candidate) {
+  const struct uc_plan *plan = candidate->plan;
+  size_t count = length(trials->given) + length(plan);
+  struct uc_mark *marks = UC_NEW(trials->pool, struct uc_mark, count);
+  flatten(plan, flatten(trials->given, marks));
+  const struct uc_machine_code *code = candidate->code = uc_trial_run(
+      trials->trial, marks, count, trials->point, !plan && trials->needs_vectors, trials->pool);
+  if (!code)
     return false;
-  contest->best = *result;
+  double cycles = uc_cycles(code);
+  if (!plan) {
+    trials->clangs = code;
+    trials->clang_cycles = cycles;
+  }
+  candidate->evidence = UC_TRIED;
+  /* Whether branches are predicted depends on the data, so a gain must hold either way. */
+  candidate->gain.speedup = fmin(trials->clang_cycles / cycles,
+                                 (trials->clang_cycles + uc_misprediction_cycles(trials->clangs)) /
+                                     (cycles + uc_misprediction_cycles(code)));
+  candidate->gain.growth = (int64_t)code->bytes - (int64_t)trials->clangs->bytes;
+  if (trials->site && trials->function->session->explaining)
+    report(trials, candidate, cycles);
   return true;
 }
 
-static bool is_given(const struct uc_contest *contest, const struct uc_loop *loop) {
-  for (const struct uc_plan *plan = contest->given; plan; plan = plan->rest)
-    if (plan->mark.loop == loop)
-      return true;
-  return false;
-}
-
+/* A loop that has a small bound seldom reaches it. */
 static void assume_trips(struct uc_function *function, struct uc_loop *loop, void *data) {
-  struct uc_contest *contest = data;
+  struct uc_trials *trials = data;
   struct uc_trips trips = uc_trips_of(function, loop);
-  unsigned bound = trips.exact ? trips.exact : trips.max < ASSUMED_TRIPS ? trips.max : 0;
-  if ((!trips.exact || trips.early_exits) && !is_given(contest, loop))
-    contest->given = uc_extend(contest->pool, contest->given, loop, UC_HINT_ASSUMED_TRIPS,
-                               bound ? bound : ASSUMED_TRIPS);
+  unsigned usual = trips.max && trips.max < ASSUMED_TRIPS ? trips.max : ASSUMED_TRIPS;
+  if (trips.exact)
+    usual = trips.exact;
+  else if (usual <= UC_SHORT_LOOP && !trips.early_exits)
+    usual = usual / 2 + 1;
+  if ((!trips.exact || trips.early_exits) && !uc_planned(trials->given, &assumption, loop))
+    trials->given = uc_extend(trials->pool, trials->given, &assumption, loop, usual);
 }
 
-bool uc_begin_contest(struct uc_contest *contest) {
-  contest->trial = uc_trial_new(contest->function, contest->nest);
-  if (!contest->trial)
+bool uc_begin_trials(struct uc_trials *trials) {
+  trials->trial = uc_trial_new(trials->function, trials->nest);
+  if (!trials->trial)
     return false;
-  uc_each_loop(contest->function, contest->nest, assume_trips, contest);
-  if (contest->nest)
-    assume_trips(contest->function, contest->nest, contest);
-  contest->best = contest->clangs = uc_try(contest, NULL);
-  if (!contest->clangs.code)
-    uc_end_contest(contest);
-  return contest->clangs.code;
+  uc_each_loop(trials->function, trials->nest, assume_trips, trials);
+  if (trials->nest)
+    assume_trips(trials->function, trials->nest, trials);
+  if (!uc_try(trials, &(struct uc_candidate){0}))
+    uc_end_trials(trials);
+  return trials->clangs;
 }
 
-void uc_end_contest(struct uc_contest *contest) { uc_trial_free(contest->trial); }
+void uc_end_trials(struct uc_trials *trials) { uc_trial_free(trials->trial); }
+
+/* Where trip counts come from tables, the simulation knows their mean. */
+static const struct uc_plan *known_trips(const struct uc_plan *plan,
+                                         const struct uc_loop_facts *facts) {
+  if (facts->decision.estimate.iterations) {
+    for (const struct uc_member *member = facts->members; member; member = member->next)
+      if (member->entries && !member->bound)
+        plan = uc_extend(facts->tree->pool, plan, &assumption, member->loop,
+                         (unsigned)(member->iterations / member->entries + 0.5));
+    return plan;
+  }
+  for (const struct uc_loop_facts *child = facts->children; child; child = child->sibling)
+    plan = known_trips(plan, child);
+  return plan;
+}
+
+/* Unrolled, a loop merges with the code around it. That code changes too if a local array becomes
+ * registers, or if it stores many values where the loop reads or writes. */
+static bool needs_whole_function(const struct uc_loop_facts *nest) {
+  struct uc_function *function = nest->tree->function;
+  struct uc_pool *pool = nest->tree->pool;
+  if (!nest->is_wanted || nest->parent || nest->tree->first->sibling)
+    return false;
+  UC_EACH_INSTRUCTION(each, nest->loop) {
+    if (uc_address_of(each.at))
+      *uc_slot(pool, nest, (uintptr_t)uc_object_of(uc_address_of(each.at))) = each.at;
+  }
+  size_t size = 0, stores = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function->ir); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+      size += !uc_is_marker(at);
+      stores += LLVMIsAStoreInst(at) && !uc_is_inside(nest->loop, at) &&
+                *uc_slot(pool, nest, (uintptr_t)uc_object_of(uc_address_of(at)));
+    }
+  return size <= LARGEST_FUNCTION &&
+         (nest->decision.estimate.promoted_arrays || stores >= MANY_STORES);
+}
+
+struct uc_trials uc_trials_for(const struct uc_loop_facts *nest) {
+  return (struct uc_trials){.function = nest->tree->function,
+                            .nest = needs_whole_function(nest) ? NULL : nest->loop,
+                            .point = UC_LATE,
+                            .pool = nest->tree->pool,
+                            .given = known_trips(NULL, nest)};
+}

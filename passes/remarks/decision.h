@@ -4,6 +4,7 @@
 #define UCLANG_PASSES_REMARKS_DECISION_H
 
 #include "passes/simulate/simulate.h"
+#include <stdio.h>
 
 enum uc_action {
   UC_KEPT,
@@ -12,6 +13,7 @@ enum uc_action {
   UC_UNROLLED_AT_RUN_TIME,
   UC_PEELED,
   UC_VECTORIZED,
+  UC_TRANSFORMED, /* In the way that `describe` words. */
   UC_REMOVED,
   UC_LEFT_TO_LINKER,
 };
@@ -39,6 +41,7 @@ enum uc_reason {
   UC_WHY_UNOPTIMIZED,
   UC_WHY_NO_GAIN,
   UC_WHY_NO_TRIAL,
+  UC_WHY_BUDGET,
   UC_WHY_ONLY_CONSTANTS,
   UC_WHY_COLD,
   UC_WHY_MINOR,
@@ -63,6 +66,10 @@ struct uc_decision {
   bool is_bound;         /* `trips` is an upper bound. */
   bool with_nest;        /* It went as part of an enclosing loop. */
   bool is_unmet;         /* A request was not carried out, which earns a warning. */
+
+  const char *outcome; /* For UC_TRANSFORMED: its name in a record. */
+  void (*describe)(FILE *out, unsigned value);
+  unsigned value;
 
   unsigned vector_step;  /* Iterations per pass after the vectorizer; 1 for scalable vectors. */
   unsigned chosen_width; /* By the heuristic, where 1 keeps the vectorizer away. */

@@ -1,7 +1,6 @@
 /* A remark's message and fields are written into one buffer, each string after the other. */
 #include "passes/remarks/remark.h"
 #include "passes/cost/cycles.h"
-#include "passes/hints.h"
 #include "passes/remarks/wording.h"
 #include <inttypes.h>
 #include <limits.h>
@@ -136,7 +135,7 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
   bool is_missed = decision->action == UC_KEPT || decision->action >= UC_REMOVED;
   send(&draft, context,
        (struct uc_remark){.kind = is_missed ? UC_REMARK_MISSED : UC_REMARK_PASSED,
-                          .name = names[decision->action],
+                          .name = decision->outcome ? decision->outcome : names[decision->action],
                           .site = site,
                           .symbol = symbol});
 }
@@ -153,42 +152,18 @@ void uc_report_estimate(struct uc_function *function, const struct uc_site *site
   send_analysis(&draft, function, site, "Estimate");
 }
 
-static void write_plan(FILE *out, const struct uc_plan *plan) {
-  if (plan->rest) {
-    write_plan(out, plan->rest);
-    fputs(", ", out);
-  }
-  const struct uc_mark *mark = &plan->mark;
-  if (!strcmp(mark->name, UC_HINT_WHOLE))
-    fprintf(out, "unroll line %u", uc_site_of(mark->loop).line);
-  else if (!strcmp(mark->name, UC_HINT_ROLLED))
-    fputs("keep rolled", out);
-  else if (!strcmp(mark->name, UC_HINT_NARROW))
-    fputs("16-bit sums", out);
-  else
-    fprintf(out, "%s %u",
-            !strcmp(mark->name, UC_HINT_WIDTH)    ? "vector width"
-            : !strcmp(mark->name, UC_HINT_FACTOR) ? "unroll by"
-                                                  : "interleave",
-            mark->value);
-}
-
 void uc_report_candidate(struct uc_function *function, const struct uc_site *site,
-                         const struct uc_result *result, double cycles) {
+                         const char *steps, const struct uc_machine_code *code, double cycles,
+                         double speedup, int64_t growth) {
   struct draft draft;
   if (!begin(&draft))
     return;
-  const struct uc_machine_code *code = result->code;
-  fputs("candidate (", draft.out);
-  if (result->plan)
-    write_plan(draft.out, result->plan);
-  else
-    fputs("clang's choice", draft.out);
-  fprintf(draft.out, "): estimated %.0f cycles (%.2fx), %zu bytes, %u spill instructions", cycles,
-          result->speedup, code->bytes, uc_spills(code));
+  fprintf(draft.out,
+          "candidate (%s): estimated %.0f cycles (%.2fx), %zu bytes, %u spill instructions", steps,
+          cycles, speedup, code->bytes, uc_spills(code));
   if (code->vectorized_loops)
     fprintf(draft.out, ", vectorized %ux%u", code->width, code->interleave);
   fprintf(field(&draft, "Cycles"), "%.0f", cycles);
-  add_trial(&draft, result->speedup, result->growth);
+  add_trial(&draft, speedup, growth);
   send_analysis(&draft, function, site, "Candidate");
 }

@@ -2,7 +2,8 @@
 #ifndef UCLANG_PASSES_REMARKS_REMARK_H
 #define UCLANG_PASSES_REMARKS_REMARK_H
 
-#include "passes/planner/trials.h"
+#include "passes/cost/machine.h"
+#include "passes/remarks/decision.h"
 
 /* `message` may cover more copies of the loop than the one that `decision` is about. */
 void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const char *symbol,
@@ -10,6 +11,7 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
 void uc_report_estimate(struct uc_function *function, const struct uc_site *site,
                         const struct uc_estimate *estimate);
 void uc_report_candidate(struct uc_function *function, const struct uc_site *site,
-                         const struct uc_result *result, double cycles);
+                         const char *steps, const struct uc_machine_code *code, double cycles,
+                         double speedup, int64_t growth);
 
 #endif

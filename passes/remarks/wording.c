@@ -49,6 +49,7 @@ static const struct {
                          "it would change where a vectorized sum of products is rounded"},
     [UC_WHY_MINOR] = {"minor", "it does too little of the work around it to repay the size"},
     [UC_WHY_NO_TRIAL] = {"no-trial", "it cannot be tried apart from its function"},
+    [UC_WHY_BUDGET] = {"budget", "trying it would take this file's compile past its budget"},
     [UC_WHY_ONLY_CONSTANTS] = {"only-constants",
                                "it would only store or pass constants, in more code"},
     [UC_WHY_COLD] = {"cold", "the code is cold or optimized for size, and would grow"},
@@ -241,6 +242,9 @@ static void write_action(FILE *out, const struct uc_decision *decision) {
     return;
   case UC_VECTORIZED:
     write_vectorizing(out, decision);
+    break;
+  case UC_TRANSFORMED:
+    decision->describe(out, decision->value);
     break;
   case UC_REMOVED:
     fputs("removed before unrolling: it is unused, runs once at most, was merged with another "

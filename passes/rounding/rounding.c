@@ -1,7 +1,6 @@
 /* Replaces llvm.fmuladd with llvm.fma or with a multiplication and an addition. */
 #include "passes/rounding/rounding.h"
 #include "passes/analysis/body.h"
-#include "passes/hints.h"
 #include <string.h>
 
 static unsigned intrinsic(const char *name) { return LLVMLookupIntrinsicID(name, strlen(name)); }
@@ -11,14 +10,6 @@ static bool is_open(LLVMValueRef instruction) {
   return LLVMIsAIntrinsicInst(instruction) &&
          LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) == intrinsic("llvm.fmuladd") &&
          !(LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc);
-}
-
-bool uc_rounding_is_open(struct uc_loop *loop) {
-  UC_EACH_INSTRUCTION(each, loop) {
-    if (is_open(each.at))
-      return true;
-  }
-  return false;
 }
 
 static LLVMValueRef with_flags_of(LLVMValueRef original, LLVMValueRef value) {
@@ -52,16 +43,31 @@ static bool accumulates(LLVMValueRef sum) {
   return false;
 }
 
-void uc_settle_rounding(struct uc_function *function, struct uc_loop *loop) {
+static void pin(struct uc_function *function, struct uc_loop *loop, void *unused) {
+  (void)unused;
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(function->ir)));
   UC_EACH_INSTRUCTION(each, loop) {
     if (!is_open(each.at) || !LLVMGetFirstUse(each.at))
       continue;
-    bool is_rounded = uc_hint(loop, UC_HINT_ROUNDED_PRODUCTS, 0) && accumulates(each.at);
-    if (!is_rounded && uc_target_fuses(function, LLVMTypeOf(each.at)))
+    if (uc_target_fuses(function, LLVMTypeOf(each.at)))
       fuse(function, each.at);
     else
       split(builder, each.at);
   }
   LLVMDisposeBuilder(builder);
+}
+
+void uc_pin_rounding(struct uc_function *function) { uc_each_loop(function, NULL, pin, NULL); }
+
+static void note_sum(struct uc_function *function, struct uc_loop *loop, void *found) {
+  (void)function;
+  UC_EACH_INSTRUCTION(each, loop) { *(bool *)found |= is_open(each.at) && accumulates(each.at); }
+}
+
+/* AArch64 vectorizes a sum in order, which rounds each product. */
+bool uc_can_keep_rounding(struct uc_function *function) {
+  bool has_sum = false;
+  if (!strncmp(LLVMGetTarget(LLVMGetGlobalParent(function->ir)), "aarch64", strlen("aarch64")))
+    uc_each_loop(function, NULL, note_sum, &has_sum);
+  return !has_sum;
 }

@@ -6,10 +6,10 @@
 
 #include "passes/bridge.h"
 
-/* Whether the loop holds such an operation. */
-bool uc_rounding_is_open(struct uc_loop *loop);
+/* Whether the function's results can be kept to the bit, however its loops are transformed. */
+bool uc_can_keep_rounding(struct uc_function *function);
 
 /* Settles each one as the code generator would, before constant folding can do otherwise. */
-void uc_settle_rounding(struct uc_function *function, struct uc_loop *loop);
+void uc_pin_rounding(struct uc_function *function);
 
 #endif

@@ -1,8 +1,10 @@
 /* LLVM narrows an expression only if its result is truncated or it is a few operations deep, and
  * the sum of an unrolled filter is neither. Truncating such a sum and extending it again changes no
  * value, and gives LLVM its cue. */
-#include "passes/transform/narrow.h"
 #include "passes/analysis/body.h"
+#include "passes/analysis/shapes.h"
+#include "passes/hints.h"
+#include "passes/transform/table.h"
 
 enum { NARROW_BITS = 16 };
 
@@ -35,7 +37,7 @@ struct root {
   struct root *next;
 };
 
-bool uc_narrow_sums(struct uc_function *function, struct uc_loop *loop) {
+static bool narrow(struct uc_function *function, struct uc_loop *loop) {
   struct uc_pool *pool = uc_pool_new();
   struct root *roots = NULL;
   UC_EACH_INSTRUCTION(each, loop) {
@@ -59,3 +61,36 @@ bool uc_narrow_sums(struct uc_function *function, struct uc_loop *loop) {
   uc_pool_free(pool);
   return found;
 }
+
+static void narrow_if_marked(struct uc_function *function, struct uc_loop *loop, void *any) {
+  if (uc_hint(loop, UC_HINT_NARROW, 0))
+    *(bool *)any |= narrow(function, loop);
+}
+
+static bool apply(struct uc_function *function) {
+  bool any = false;
+  uc_each_loop(function, NULL, narrow_if_marked, &any);
+  return any;
+}
+
+static void refine(struct uc_search *search, struct uc_loop_facts *nest,
+                   struct uc_candidate *candidate) {
+  struct uc_loop_facts *facts = uc_loop_to_vectorize(candidate->plan, nest);
+  if (!facts || !uc_holds_copies(facts) || !candidate->code->vectorized_loops)
+    return;
+  struct uc_body body = uc_survey(nest->tree->function, facts->loop);
+  if (uc_has_narrow_data(&body) && body.narrowest <= NARROW_BITS / 2)
+    uc_improve(search, candidate,
+               uc_extend(nest->tree->pool, candidate->plan, &uc_narrow_sums, facts->loop, 1), true);
+}
+
+static void describe(FILE *out, unsigned value) {
+  (void)value;
+  fprintf(out, "%d-bit sums", NARROW_BITS);
+}
+
+const struct uc_transformation uc_narrow_sums = {.hint = UC_HINT_NARROW,
+                                                 .is_late = true,
+                                                 .refine = refine,
+                                                 .apply = apply,
+                                                 .describe = describe};

@@ -3,8 +3,11 @@
 #include "passes/analysis/body.h"
 #include "passes/cost/cycles.h"
 #include "passes/hints.h"
+#include "passes/planner/budget.h"
+#include "passes/planner/objective.h"
 #include "passes/planner/trials.h"
 #include "passes/remarks/verdicts.h"
+#include "passes/transform/table.h"
 #include "passes/unroll/unroll.h"
 
 enum {
@@ -75,10 +78,10 @@ enum uc_reason uc_harm_of_unrolling(struct uc_visit *visit) {
 }
 
 /* The model overrates what spilling code gains from dropping its loop's few instructions. */
-static bool ends_spills(const struct uc_contest *contest, const struct uc_result *held) {
-  return held->code && !uc_spills(held->code) && uc_spills(contest->clangs.code) &&
-         held->code->bytes * SPILL_FREE_SHRINKAGE <= contest->clangs.code->bytes &&
-         held->speedup >= SPILL_FREE_SPEED;
+static bool ends_spills(const struct uc_machine_code *clangs, const struct uc_candidate *rolled) {
+  return !uc_spills(rolled->code) && uc_spills(clangs) &&
+         rolled->code->bytes * SPILL_FREE_SHRINKAGE <= clangs->bytes &&
+         rolled->gain.speedup >= SPILL_FREE_SPEED;
 }
 
 static bool wins_rolled(struct uc_visit *visit) {
@@ -86,22 +89,28 @@ static bool wins_rolled(struct uc_visit *visit) {
   struct uc_loop *parent = uc_parent_loop(visit->loop);
   bool takes_parent = parent && !uc_child_loop(function, parent, 1) &&
                       uc_survey(function, parent).size <= LARGEST_CONTEXT;
-  struct uc_contest contest = {.function = function,
-                               .nest = takes_parent ? parent : visit->loop,
-                               .site = &visit->site,
-                               .point = UC_EARLY,
-                               .prominence = 1,
-                               .pool = uc_pool_new()};
+  /* Two trials, one of them unrolled. */
+  if (!uc_spend(function, &visit->site.settings, 0) ||
+      !uc_spend(function, &visit->site.settings,
+                (uint64_t)visit->facts.size * visit->facts.trips.exact))
+    return false;
+  struct uc_trials trials = {.function = function,
+                             .nest = takes_parent ? parent : visit->loop,
+                             .site = &visit->site,
+                             .point = UC_EARLY,
+                             .pool = uc_pool_new()};
   bool wins = false;
-  if (uc_begin_contest(&contest)) {
-    struct uc_result held =
-        uc_try(&contest, uc_extend(contest.pool, NULL, visit->loop, UC_HINT_ROLLED, 1));
-    wins = uc_enter(&contest, &held) || ends_spills(&contest, &held);
-    visit->decision.speedup = wins ? held.speedup : 0;
-    visit->decision.growth = wins ? held.growth : 0;
-    uc_end_contest(&contest);
+  if (uc_begin_trials(&trials)) {
+    struct uc_objective objective = uc_objective_for(1, &visit->site.settings);
+    struct uc_candidate rolled = {
+        .plan = uc_extend(trials.pool, NULL, &uc_keep_rolled, visit->loop, 1)};
+    wins = uc_try(&trials, &rolled) &&
+           (uc_value_of(&objective, &rolled) > 0 || ends_spills(trials.clangs, &rolled));
+    visit->decision.speedup = wins ? rolled.gain.speedup : 0;
+    visit->decision.growth = wins ? rolled.gain.growth : 0;
+    uc_end_trials(&trials);
   }
-  uc_pool_free(contest.pool);
+  uc_pool_free(trials.pool);
   return wins;
 }
 

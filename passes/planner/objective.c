@@ -1,0 +1,43 @@
+#include "passes/planner/objective.h"
+#include <math.h>
+
+enum {
+  /* Under the default max_size, the bytes that all of a function's time is worth. */
+  BYTES_PER_FUNCTION = 40000,
+  /* Code whose size has changed by this much has little left in common with what it was. */
+  WHOLLY_NEW_BYTES = 1500,
+};
+
+/* A trial is not trusted to see a smaller gain over clang's code, or over another candidate's. */
+static const double CLEAR_GAIN = 1.10;
+static const double TIE = 1.03;
+/* And it errs by up to this much more, the less two pieces of code have in common. */
+static const double MODEL_ERROR = 0.18;
+
+/* Who allows more size values it less. */
+struct uc_objective uc_objective_for(double weight, const struct uc_settings *settings) {
+  double usual = uc_schema[UC_MAX_SIZE].default_value;
+  return (struct uc_objective){weight, usual / fmax(usual, uc_value(settings, UC_MAX_SIZE, 0)) /
+                                           BYTES_PER_FUNCTION};
+}
+
+static double assured_speedup(const struct uc_candidate *candidate) {
+  if (candidate->evidence == UC_MODELLED)
+    return candidate->gain.speedup;
+  double novelty = fmin(1, fabs((double)candidate->gain.growth) / WHOLLY_NEW_BYTES);
+  return candidate->gain.speedup / (CLEAR_GAIN * (1 + MODEL_ERROR * novelty));
+}
+
+double uc_value_of(const struct uc_objective *objective, const struct uc_candidate *candidate) {
+  if (candidate->evidence == UC_REQUESTED)
+    return INFINITY;
+  double saved = objective->weight * (1 - 1 / assured_speedup(candidate));
+  /* A guess that a loop matters little is no ground to slow it down. */
+  return saved < 0 ? saved : saved - objective->byte_price * candidate->gain.growth;
+}
+
+bool uc_is_better(const struct uc_objective *objective, const struct uc_candidate *candidate,
+                  const struct uc_candidate *than) {
+  double noise = than->plan ? objective->weight * (1 - 1 / TIE) / assured_speedup(than) : 0;
+  return candidate->value > than->value + noise;
+}

@@ -1,0 +1,22 @@
+/* The one measure of every plan: time saved, weighed by how much the loop matters, less the price
+ * of the bytes added. */
+#ifndef UCLANG_PASSES_PLANNER_OBJECTIVE_H
+#define UCLANG_PASSES_PLANNER_OBJECTIVE_H
+
+#include "passes/planner/plan.h"
+
+struct uc_objective {
+  double weight;     /* From 0, where only size counts, to 1. */
+  double byte_price; /* As a share of the time of a loop of weight 1. */
+};
+
+struct uc_objective uc_objective_for(double weight, const struct uc_settings *settings);
+
+/* Above 0 if the candidate is better than clang's choice. */
+double uc_value_of(const struct uc_objective *objective, const struct uc_candidate *candidate);
+
+/* Whether one value is above another by more than the model can tell apart. */
+bool uc_is_better(const struct uc_objective *objective, const struct uc_candidate *candidate,
+                  const struct uc_candidate *than);
+
+#endif

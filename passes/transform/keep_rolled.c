@@ -1,0 +1,72 @@
+/* Keeps a loop as it is written where a vector loop or copies of the body, with the tests that lead
+ * to them, would cost more than they save: it is too short, or it hardly ever runs. */
+#include "passes/analysis/shapes.h"
+#include "passes/hints.h"
+#include "passes/remarks/verdicts.h"
+#include "passes/requests/request.h"
+#include "passes/transform/table.h"
+
+/* What skipping the way to the vector loop may gain on a short run, and the code that goes. */
+static const struct uc_gain HOPED = {2, -100};
+
+/* LLVM finds no bound for a loop from `n & ~3` to `n`, which is how a hand-unrolled loop ends. */
+static unsigned tail_bound(struct uc_function *function, struct uc_loop *loop) {
+  UC_EACH_INSTRUCTION(each, loop) {
+    if (!LLVMIsAICmpInst(each.at))
+      continue;
+    LLVMValueRef counter = uc_without_casts(LLVMGetOperand(each.at, 0));
+    if (uc_constant_of(counter, LLVMAdd) != 1 || !uc_is_induction(function, counter) ||
+        !LLVMIsAPHINode(counter = LLVMGetOperand(counter, 0)))
+      continue;
+    for (unsigned i = 0; i < LLVMCountIncoming(counter); i++) {
+      LLVMValueRef start = uc_without_casts(LLVMGetIncomingValue(counter, i));
+      /* The mask may have lost its sign bit. */
+      uint32_t cleared = ~uc_constant_of(start, LLVMAnd) & INT32_MAX;
+      if (cleared < UC_SHORT_LOOP && uc_without_casts(LLVMGetOperand(start, 0)) ==
+                                         uc_without_casts(LLVMGetOperand(each.at, 1)))
+        return cleared;
+    }
+  }
+  return 0;
+}
+
+static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
+  struct uc_function *function = facts->tree->function;
+  struct uc_loop *loop = facts->loop;
+  const struct uc_trips *trips = &facts->trips;
+  if (!uc_is_plain_innermost(facts) || trips->exact || uc_has_vector_hints(loop) ||
+      !uc_has_plain_body(function, loop, trips))
+    return;
+  unsigned bound = tail_bound(function, loop);
+  /* Its vector code could hardly ever run. */
+  enum uc_evidence evidence = bound ? UC_MODELLED : UC_HOPED;
+  if (!bound && trips->max >= UC_FEWEST_VECTOR_TRIPS && trips->max <= UC_SHORT_LOOP &&
+      uc_survey(function, loop).stores)
+    bound = trips->max;
+  if (!bound)
+    return;
+  struct uc_pool *pool = facts->tree->pool;
+  const struct uc_plan *plan = uc_extend(pool, NULL, &uc_keep_rolled, loop, bound);
+  plan = uc_extend(pool, uc_extend(pool, plan, &uc_vector_width, loop, 1), &uc_interleave, loop, 1);
+  uc_propose(search, (struct uc_candidate){.plan = plan, .gain = HOPED, .evidence = evidence});
+}
+
+static void describe(FILE *out, unsigned bound) {
+  (void)bound;
+  fputs("keep rolled", out);
+}
+
+static void record(struct uc_function *function, struct uc_loop_facts *facts,
+                   const struct uc_candidate *chosen) {
+  struct uc_gain gain = chosen->evidence == UC_TRIED ? chosen->gain : (struct uc_gain){0};
+  uc_record_opinion(
+      function, &facts->site, UC_ROLLED,
+      &(struct uc_decision){.author = UC_BY_HEURISTIC,
+                            .reason = UC_WHY_SHORT,
+                            .reached = uc_planned(chosen->plan, &uc_keep_rolled, facts->loop),
+                            .speedup = gain.speedup,
+                            .growth = gain.growth});
+}
+
+const struct uc_transformation uc_keep_rolled = {
+    .hint = UC_HINT_ROLLED, .propose = propose, .describe = describe, .record = record};
