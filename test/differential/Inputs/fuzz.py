@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
@@ -22,7 +23,6 @@ import nests
 import policies
 
 BUILD = Path(__file__).resolve().parents[3] / "build"
-COMMON_FLAGS = ["-w", "-ffp-contract=off", "-fuse-ld=lld", "-I/usr/include/csmith", "case.c"]
 VERIFY_FLAGS = ["-fverify-intermediate-code", "-Xclang", "-llvm-verify-each"]
 SANITIZE_FLAGS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 CSMITH_OPTIONS = "--max-funcs 4 --max-block-depth 4 --max-array-dim 2 --no-argc --no-packed-struct"
@@ -51,6 +51,13 @@ class Case:
     """One seed's files, and the commands run on them so far."""
 
     REMARK = "[-Rpass=uclang-unroll]"  # What is counted, to show that uclang had a hand in it.
+    FLAGS: Sequence[str] = (
+        "-w",
+        "-ffp-contract=off",
+        "-fuse-ld=lld",
+        "-I/usr/include/csmith",
+        "case.c",
+    )
 
     def __init__(self, args: argparse.Namespace, seed: int, directory: Path) -> None:
         self.args = args
@@ -78,7 +85,7 @@ class Case:
         return done.stdout
 
     def output(self, compiler: list[str], flags: list[str], seconds: int = RUN_SECONDS) -> str:
-        self.run([*compiler, *flags, *COMMON_FLAGS, "-o", "case"], COMPILE_SECONDS)
+        self.run([*compiler, *flags, *self.FLAGS, "-o", "case"], COMPILE_SECONDS)
         return self.run(["qemu-aarch64"] * (AARCH64_FLAG in flags) + ["./case"], seconds)
 
     def fault(self, compiler: list[str], flags: list[str], expected: str) -> str:
@@ -100,8 +107,8 @@ class Case:
         (self.directory / "uclang.cfg").write_text(policy)
         self.commands.clear()
 
-    def keep(self, why: str) -> None:
-        kept = self.args.keep / f"{self.args.generator}-{self.seed}"
+    def keep(self, why: str, suffix: str = "") -> None:
+        kept = self.args.keep / f"{self.args.generator}-{self.seed}{suffix}"
         shutil.copytree(self.directory, kept, dirs_exist_ok=True)
         (kept / "repeat.sh").write_text("\n".join(['cd "$(dirname "$0")"', *self.commands, ""]))
         print(f"{kept}: {why}", flush=True)
@@ -129,22 +136,27 @@ class Case:
         return "skipped" if clang_too else "failed"
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_with_shared_options(parser: argparse.ArgumentParser) -> argparse.Namespace:
     add = parser.add_argument
-    add("--generator", choices=["nests", "csmith"], default="nests")
     add("--seed", type=int, default=1, help="the first seed")
     add("--count", type=int, default=100, help="how many seeds")
-    add("--jobs", type=int, default=1)
     add("--uclang", default=str(BUILD / "bin/uclang"), help="a name on PATH, or an absolute path")
     add("--clang", default="clang-22")
     add("--keep", type=Path, default=BUILD / "differential", help="where failing cases go")
-    add("--sanitize", action="store_true", help="check the generator: ASan and UBSan on references")
     args = parser.parse_args()
     for compiler in (args.uclang, args.clang):
         if not os.path.isabs(shutil.which(compiler) or ""):
             parser.error(f"{compiler} is neither on PATH nor an absolute path to a program")
     return args
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--generator", choices=["nests", "csmith"], default="nests")
+    add("--jobs", type=int, default=1)
+    add("--sanitize", action="store_true", help="check the generator: ASan and UBSan on references")
+    return parse_with_shared_options(parser)
 
 
 def main(kind: type[Case] = Case) -> bool:
