@@ -1,0 +1,47 @@
+/* A saturating fixed-point recursion on each channel. Channels are behind pointers. */
+#include "kernel.h"
+#include "trips.h"
+
+struct filter {
+  unsigned channels;
+  int16_t pole, memory[8];
+};
+
+static inline int16_t step(int16_t x, int16_t last, int16_t pole) {
+  int32_t y = x + ((last * pole + 16384) >> 15);
+  return y < -32768 ? -32768 : y > 32767 ? 32767 : y;
+}
+
+__attribute__((noinline)) void deemphasize(struct filter *f, int16_t *const *out,
+                                           const int16_t *const *in, size_t count) {
+  int16_t pole = f->pole;
+  unsigned c = 0;
+#ifdef BY_HAND /* Four channels side by side. */
+  for (; c + 4 <= f->channels; c += 4) {
+    int16_t last[4];
+    for (size_t l = 0; l < 4; l++)
+      last[l] = f->memory[c + l];
+    for (size_t i = 0; i < count; i++)
+#pragma unroll
+      for (size_t l = 0; l < 4; l++)
+        out[c + l][i] = last[l] = step(in[c + l][i], last[l], pole);
+    for (size_t l = 0; l < 4; l++)
+      f->memory[c + l] = last[l];
+  }
+#endif
+  for (; c < f->channels; c++) {
+    int16_t last = f->memory[c];
+    for (size_t i = 0; i < count; i++)
+      out[c][i] = last = step(in[c][i], last, pole);
+    f->memory[c] = last;
+  }
+}
+
+void kernel(void *restrict out, const void *restrict bytes, const float *restrict floats, int n) {
+  const int16_t *from[8];
+  int16_t *to[8];
+  for (int c = 0; c < 8; c++)
+    from[c] = (const int16_t *)bytes + 500 * c, to[c] = (int16_t *)out + 500 * c;
+  deemphasize(&(struct filter){outer_trips(n / 8), 440 * n, {0}}, to, from,
+              inner_trips(7 * n + 32));
+}

@@ -1,0 +1,35 @@
+/* Scaling a picture: each pixel is a weighted sum over rows behind pointers, clamped to a byte. */
+#include "kernel.h"
+#include "trips.h"
+
+static inline uint8_t clamp(int x) { return x < 0 ? 0 : x > 255 ? 255 : x; }
+
+__attribute__((noinline)) void blend(uint8_t *out, const uint8_t *const *rows,
+                                     const int16_t *weights, int taps, int width) {
+  int x = 0;
+#ifdef BY_HAND /* Vectors run along the row. */
+  for (; x + 32 <= width; x += 32) {
+    int sum[32] = {0};
+    for (int k = 0; k < taps; k++)
+#pragma unroll
+      for (int l = 0; l < 32; l++)
+        sum[l] += rows[k][x + l] * weights[k];
+    for (int l = 0; l < 32; l++)
+      out[x + l] = clamp((sum[l] + 8192) >> 14);
+  }
+#endif
+  for (; x < width; x++) {
+    int sum = 0;
+    for (int k = 0; k < taps; k++)
+      sum += rows[k][x] * weights[k];
+    out[x] = clamp((sum + 8192) >> 14);
+  }
+}
+
+void kernel(void *restrict out, const void *restrict bytes, const float *restrict floats, int n) {
+  static const int16_t weights[8] = {-230, 910, -2700, 12100, 8300, -2500, 700, -196};
+  const uint8_t *rows[8];
+  for (int k = 0; k < 8; k++)
+    rows[k] = (const uint8_t *)bytes + 1400 * k;
+  blend(out, rows, weights, inner_trips(n / 8), outer_trips(20 * n + 6));
+}
