@@ -1,4 +1,4 @@
-/* Finds the files of a compile among its arguments. */
+/* Reads the arguments of a compile. */
 #include "common/jobs.h"
 #include "common/options.h"
 #include <fnmatch.h>
@@ -23,14 +23,14 @@ static char *with_extension(const char *path, const char *extension) {
   return uc_format("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, extension);
 }
 
-struct uc_job_files uc_job_files_of(const char *const *arguments, size_t count) {
-  struct uc_job_files files = {0};
+struct uc_job_arguments uc_read_job_arguments(const char *const *words, size_t count) {
+  struct uc_job_arguments job = {0};
   const char *output = NULL, *depfile = NULL;
   bool has_language = false, compiles = false, has_depfile = false, has_others = false;
   for (size_t i = 0; i < count; i++) {
-    const char *word = arguments[i], *joined;
+    const char *word = words[i], *joined;
     i += uc_value_count(word);
-    const char *value = i < count ? arguments[i] : "";
+    const char *value = i < count ? words[i] : "";
     if ((joined = uc_after(word, "-o")))
       output = *joined ? joined : value;
     else if ((joined = uc_after(word, "-MF")))
@@ -38,23 +38,24 @@ struct uc_job_files uc_job_files_of(const char *const *arguments, size_t count) 
     else if ((joined = uc_after(word, "-x")))
       has_language = strcmp(*joined ? joined : value, "none") != 0;
     else if (*word != '-' && (has_language || matches(source_names, word)))
-      uc_push(&files.sources, word);
+      uc_push(&job.sources, word);
     compiles |= !strcmp(word, "-c");
+    job.names_cpu |= matches("-m@(arch|cpu)=*", word);
     has_depfile |= matches("-M?(M)D", word);
     has_others |= matches(other_outputs, word);
   }
-  files.is_plain_compile = compiles && !has_others && files.sources.count == 1;
+  job.is_plain_compile = compiles && !has_others && job.sources.count == 1;
   if (output)
-    files.output = uc_format("%s", output);
-  else if (files.is_plain_compile)
-    files.output = with_extension(basename(files.sources.at[0]), ".o");
-  if (has_depfile && files.output)
-    files.depfile = depfile ? uc_format("%s", depfile) : with_extension(files.output, ".d");
-  return files;
+    job.output = uc_format("%s", output);
+  else if (job.is_plain_compile)
+    job.output = with_extension(basename(job.sources.at[0]), ".o");
+  if (has_depfile && job.output)
+    job.depfile = depfile ? uc_format("%s", depfile) : with_extension(job.output, ".d");
+  return job;
 }
 
-void uc_free_job_files(struct uc_job_files *files) {
-  free((void *)files->sources.at);
-  free(files->output);
-  free(files->depfile);
+void uc_free_job_arguments(struct uc_job_arguments *job) {
+  free((void *)job->sources.at);
+  free(job->output);
+  free(job->depfile);
 }

@@ -26,14 +26,15 @@
  * and then a text that changes with the effect, each ended by a NUL. */
 #define UC_CACHE_EFFECTS "effects"
 
-/* What the arguments of a job say of its files. Paths are as the arguments have them. */
-struct uc_job_files {
+/* What the arguments of a job say. Paths are as the arguments have them. */
+struct uc_job_arguments {
   struct uc_strings sources;
   char *output, *depfile; /* NULL if there is none. */
   bool is_plain_compile;  /* It makes an object of one source, and no file but these. */
+  bool names_cpu;
 };
 
-struct uc_job_files uc_job_files_of(const char *const *arguments, size_t count);
-void uc_free_job_files(struct uc_job_files *files);
+struct uc_job_arguments uc_read_job_arguments(const char *const *words, size_t count);
+void uc_free_job_arguments(struct uc_job_arguments *job);
 
 #endif

@@ -3,6 +3,7 @@
 #include "common/jobs.h"
 #include "common/response.h"
 #include "driver/tuning_cache.h"
+#include "policy/tuning.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,6 +100,8 @@ void uc_serve_tuner(const struct uc_strings *arguments, struct uc_strings *line)
       uc_store_in_cache(&entry);
     exit(status);
   }
+  if (entry.arguments.names_cpu)
+    setenv(UC_NAMED_CPU_VARIABLE, "1", 1);
   add_flags(jobs, directory, ends[1], line);
   free(directory);
 }

@@ -46,11 +46,11 @@ static char *effect_on(const char *cache, const char *source) {
 struct uc_cache_entry uc_find_cache_entry(const char *program, const struct uc_strings *command,
                                           const char *job) {
   const char *cache = getenv(UC_CACHE_VARIABLE);
-  struct uc_cache_entry entry = {
-      .job = job,
-      .files = uc_job_files_of(command->at + LEADING_WORDS, command->count - LEADING_WORDS)};
-  if (!cache || !entry.files.is_plain_compile || !strcmp(entry.files.output, "-") ||
-      !(entry.effect = effect_on(cache, entry.files.sources.at[0])))
+  struct uc_cache_entry entry = {.job = job,
+                                 .arguments = uc_read_job_arguments(
+                                     command->at + LEADING_WORDS, command->count - LEADING_WORDS)};
+  if (!cache || !entry.arguments.is_plain_compile || !strcmp(entry.arguments.output, "-") ||
+      !(entry.effect = effect_on(cache, entry.arguments.sources.at[0])))
     return entry;
   uint64_t hash = uc_hash_text(*entry.effect != '\0', program);
   for (size_t i = 0; i < command->count; i++)
@@ -73,7 +73,7 @@ static uint64_t hash_file(uint64_t hash, const char *path) {
 }
 
 static char *hash_inputs(const struct uc_cache_entry *entry) {
-  uint64_t hash = hash_file(uc_hash_text(0, entry->effect), entry->files.sources.at[0]);
+  uint64_t hash = hash_file(uc_hash_text(0, entry->effect), entry->arguments.sources.at[0]);
   FILE *headers = open_in(entry->directory, UC_JOB_HEADERS);
   char *line = NULL;
   for (size_t room; headers && getline(&line, &room, headers) > 0;) {
@@ -114,8 +114,8 @@ static bool transfer(const struct uc_cache_entry *entry, const char *name, const
 static bool transfer_all(const struct uc_cache_entry *entry, bool stores) {
   char *records = uc_format("%s/" UC_JOB_RECORDS, entry->job);
   char *headers = uc_format("%s/" UC_JOB_HEADERS, entry->job);
-  bool is_done = transfer(entry, "object", entry->files.output, stores) &&
-                 transfer(entry, "depfile", entry->files.depfile, stores) &&
+  bool is_done = transfer(entry, "object", entry->arguments.output, stores) &&
+                 transfer(entry, "depfile", entry->arguments.depfile, stores) &&
                  transfer(entry, UC_JOB_RECORDS, records, stores) &&
                  transfer(entry, UC_JOB_HEADERS, headers, stores);
   free(records);

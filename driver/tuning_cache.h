@@ -4,12 +4,11 @@
 
 #include "common/jobs.h"
 
-/* All zero stands for a job that is never cached. */
 struct uc_cache_entry {
-  char *directory;
-  char *effect; /* Of the trial on the source. */
+  char *directory; /* NULL for a job that is never cached. */
+  char *effect;    /* Of the trial on the source. */
   const char *job;
-  struct uc_job_files files;
+  struct uc_job_arguments arguments;
 };
 
 /* `command` has the words of UC_JOB_COMMAND, and `job` is the directory of that file. */

@@ -4,6 +4,7 @@
 #define UCLANG_POLICY_TUNING_H
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Names a policy file whose rules take the place of those that uclang-tune wrote in the nearest
@@ -23,9 +24,19 @@ enum { UC_HISTOGRAM_BINS = 4098 };
 /* Starts the comment on the line of each rule that uclang-tune wrote. */
 #define UC_TUNED_MARK "# uclang-tune:"
 
-/* `line` points into a text from uc_screen. */
+/* Set where the arguments name a processor. The tuner's rules then have a `cpu`, and those without
+ * one, which serve other builds too, count as the user's. */
+#define UC_NAMED_CPU_VARIABLE "UCLANG_TUNE_NAMED_CPU"
+#define UC_CPU_SELECTOR_TEXT " cpu = "
+
+static inline bool uc_line_has(const char *line, const char *text) {
+  return memmem(line, strcspn(line, "\n"), text, strlen(text)) != NULL;
+}
+
+/* Whether a trial takes the place of the rule on this line of a text from uc_screen. */
 static inline bool uc_is_tuned_line(const char *line) {
-  return memmem(line, strcspn(line, "\n"), UC_TUNED_MARK, strlen(UC_TUNED_MARK)) != NULL;
+  return uc_line_has(line, UC_TUNED_MARK) &&
+         (!getenv(UC_NAMED_CPU_VARIABLE) || uc_line_has(line, UC_CPU_SELECTOR_TEXT));
 }
 
 #endif

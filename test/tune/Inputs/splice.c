@@ -20,7 +20,7 @@ static struct uc_file splice(struct uc_file text, const char *target, const char
                              .triple = uc_format("%s-unknown-linux-gnu", target)};
   return uc_splice("policy", text,
                    &(struct uc_tuned_rules){(struct uc_tuned_rule[]){rule, rule}, count}, 
-                   &(struct uc_places){&retuned, 1});
+                   &(struct uc_retuned_loops){&(struct uc_retuned_loop){retuned}, 1});
 }
 
 static void put(FILE *out, const char *text, const char *newline) {

@@ -19,19 +19,20 @@ static const char *next_word(const char *word) { return word + strlen(word) + 1;
 
 static void read_arguments(struct uc_arena *pool, struct uc_job *job, const char *word,
                            const char *end) {
-  struct uc_strings arguments = {0};
+  struct uc_strings words = {0};
   for (; word < end; word = next_word(word))
-    uc_push(&arguments, word);
-  struct uc_job_files files = uc_job_files_of(arguments.at, arguments.count);
-  for (size_t i = 0; i < files.sources.count; i++) {
-    const char *source = resolve(pool, job, files.sources.at[i]);
+    uc_push(&words, word);
+  struct uc_job_arguments arguments = uc_read_job_arguments(words.at, words.count);
+  for (size_t i = 0; i < arguments.sources.count; i++) {
+    const char *source = resolve(pool, job, arguments.sources.at[i]);
     if (uc_is_file(source))
       uc_push_once(&job->sources, source);
   }
-  if (files.output && uc_is_file(resolve(pool, job, files.output)))
-    job->output = resolve(pool, job, files.output);
-  uc_free_job_files(&files);
-  free((void *)arguments.at);
+  if (arguments.output && uc_is_file(resolve(pool, job, arguments.output)))
+    job->output = resolve(pool, job, arguments.output);
+  job->names_cpu = arguments.names_cpu;
+  uc_free_job_arguments(&arguments);
+  free((void *)words.at);
 }
 
 static void read_job(struct uc_jobs *jobs, const char *notes) {

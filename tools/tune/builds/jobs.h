@@ -15,6 +15,7 @@ struct uc_job {
   const char *policy;    /* As for UCLANG_POLICY. */
   const char *output;    /* NULL if none is known. */
   struct uc_strings sources;
+  bool names_cpu; /* By -march or -mcpu. */
 };
 
 struct uc_jobs {

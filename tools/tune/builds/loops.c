@@ -25,7 +25,8 @@ static struct uc_known_loop *find(const struct uc_tuner *tuner, const char *key)
   return number ? &tuner->loops.at[json_integer_value(number)] : NULL;
 }
 
-/* `context` has, by key, an array of the triple and of an object whose keys are the names. */
+/* `context` has, by key, an array of the triple, an object whose keys are the names, and one whose
+ * keys are the processors. */
 static void take_listed(void *context, const struct uc_place *place) {
   json_t *listed = context;
   if (!place->position)
@@ -33,8 +34,10 @@ static void take_listed(void *context, const struct uc_place *place) {
   struct uc_arena pool = {0};
   const char *key = key_of(&pool, uc_real_path(&pool, place->file), place->line, place->position);
   if (!json_object_get(listed, key))
-    json_object_set_new_nocheck(listed, key, json_pack("[s{}]", place->triple));
+    json_object_set_new_nocheck(listed, key, json_pack("[s{}{}]", place->triple));
   json_t *names = json_array_get(json_object_get(listed, key), 1);
+  if (place->cpu && *place->cpu)
+    json_object_set_new(json_array_get(json_object_get(listed, key), 2), place->cpu, json_true());
   for (size_t i = 0; i < place->name_count; i++)
     json_object_set_new(names, place->names[i], json_true());
   uc_arena_free(&pool);
@@ -57,10 +60,13 @@ struct policies {
   const char *destination; /* For new rules; NULL if no file may apply. */
 };
 
-static struct uc_policy *load(const char *path, const char *trial) {
+static struct uc_policy *load(const struct uc_job *job, const char *path, const char *trial) {
+  if (job->names_cpu)
+    setenv(UC_NAMED_CPU_VARIABLE, "1", 1);
   setenv(UC_TRIAL_VARIABLE, trial, 1);
   struct uc_policy *policy = uc_policy_load_file(path, uc_print_error, NULL);
   unsetenv(UC_TRIAL_VARIABLE);
+  unsetenv(UC_NAMED_CPU_VARIABLE);
   if (!policy)
     exit(1);
   return policy;
@@ -105,16 +111,22 @@ static void consult(struct uc_known_loop *loop, const struct policies *policies)
       uc_set_in_config(&loop->earlier, (struct uc_edit){0, key, whole.at[key].value});
 }
 
-static struct uc_place place_of(const struct uc_source_loop *source, const json_t *entry) {
-  struct uc_strings names = {0};
-  const char *name;
+static struct uc_strings keys_of(json_t *object) {
+  struct uc_strings keys = {0};
+  const char *key;
   const json_t *unused;
-  json_object_foreach(json_array_get(entry, 1), name, unused) { uc_push(&names, name); }
+  json_object_foreach(object, key, unused) { uc_push(&keys, key); }
+  return keys;
+}
+
+static struct uc_place place_of(const struct uc_source_loop *source, const json_t *entry) {
+  struct uc_strings names = keys_of(json_array_get(entry, 1));
   return (struct uc_place){.file = source->file,
                            .names = names.at,
                            .name_count = names.count,
                            .position = source->position,
                            .line = source->line,
+                           .cpu = json_object_iter_key(json_object_iter(json_array_get(entry, 2))),
                            .triple = json_string_value(json_array_get(entry, 0))};
 }
 
@@ -133,6 +145,7 @@ static struct uc_known_loop *find_or_add(struct uc_tuner *tuner, const json_t *l
                                                    .source = source,
                                                    .latest = source->verdict,
                                                    .place = place_of(source, entry),
+                                                   .cpus = keys_of(json_array_get(entry, 2)),
                                                    .names = json_array_get(entry, 1),
                                                    .group = UC_NO_GROUP});
   }
@@ -143,7 +156,7 @@ static void learn_source(struct uc_tuner *tuner, const struct uc_job *job, const
                          const struct uc_records *records, const json_t *listed,
                          const char *trial) {
   const char *path = uc_find_policy(&tuner->pool, source, job->policy);
-  struct policies policies = {load(path, ""), load(path, trial),
+  struct policies policies = {load(job, path, ""), load(job, path, trial),
                               destination_of(tuner, job, path, source)};
   if (policies.destination)
     uc_push_once(&tuner->policies, policies.destination);
@@ -159,6 +172,7 @@ static void learn_source(struct uc_tuner *tuner, const struct uc_job *job, const
     if (!loop->units.count)
       consult(loop, &policies);
     uc_push(&loop->units, source);
+    loop->names_cpu |= job->names_cpu && loop->cpus.count;
     if (policies.destination)
       uc_push_once(&loop->policies, policies.destination);
   }

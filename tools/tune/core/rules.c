@@ -2,6 +2,7 @@
 #include "tools/tune/core/rules.h"
 #include "common/hash.h"
 #include "policy/glob.h"
+#include "policy/tuning.h"
 #include "policy/values.h"
 #include "tools/records/selectors.h"
 #include <stdio.h>
@@ -34,6 +35,13 @@ static void write_target(FILE *out, const char *triple) {
     fprintf(out, " target = \"%.*s-*\";", length, triple);
 }
 
+static void write_cpus(FILE *out, const struct uc_strings *cpus) {
+  fputs(cpus->count > 1 ? UC_CPU_SELECTOR_TEXT "[" : UC_CPU_SELECTOR_TEXT, out);
+  for (size_t i = 0; i < cpus->count; i++)
+    fprintf(out, "%s\"%s\"", i ? ", " : "", cpus->at[i]);
+  fputs(cpus->count > 1 ? "];" : ";", out);
+}
+
 char *uc_next_rule(const struct uc_tuner *tuner, const struct uc_config *config, size_t *next,
                    const char *directory) {
   const struct uc_known_loop *loop = &tuner->loops.at[config->at[*next].loop];
@@ -42,6 +50,8 @@ char *uc_next_rule(const struct uc_tuner *tuner, const struct uc_config *config,
   FILE *out = uc_allocated(open_memstream(&text, &length));
   fprintf(out, "{ %s", selectors);
   write_target(out, loop->place.triple);
+  if (loop->names_cpu)
+    write_cpus(out, &loop->cpus);
   write_settings(out, config, next);
   fputs(" }", out);
   fclose(out);

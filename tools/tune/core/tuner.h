@@ -38,6 +38,8 @@ struct uc_known_loop {
   struct uc_place place;           /* What rules are matched against. */
   struct uc_strings units;         /* The sources that it is compiled with. */
   struct uc_strings policies;      /* Where a rule for it belongs. */
+  struct uc_strings cpus;          /* That it is compiled for. */
+  bool names_cpu;                  /* The build chooses those. */
   bool has_heuristic;
   bool asks_for[UC_KEY_COUNT]; /* The loop-nest keys that the user's policy turns on. */
   struct uc_config earlier;    /* What an earlier --write set, with no valid `loop`. */

@@ -120,10 +120,10 @@ bool uc_leaves_earlier_rules(const struct uc_tuner *tuner) {
 static struct uc_file with_rules(struct uc_tuner *tuner, const char *policy, struct uc_file text,
                                  bool is_only_policy) {
   struct uc_tuned_rules rules = rules_for(tuner, policy, is_only_policy);
-  struct uc_places retuned = {0};
+  struct uc_retuned_loops retuned = {0};
   UC_EACH(loop, tuner->loops) {
     if (is_retuned(tuner, loop) && uc_contains(&loop->policies, policy))
-      UC_APPEND(retuned, loop->place);
+      UC_APPEND(retuned, (struct uc_retuned_loop){loop->place, loop->names_cpu});
   }
   struct uc_file result = uc_splice(policy, text, &rules, &retuned);
   free(retuned.at);

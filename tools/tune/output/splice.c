@@ -82,19 +82,26 @@ static const char *start_of_line(const struct splicer *splicer, const char *at) 
 struct matching {
   const struct uc_policy *policy;
   bool *is_matched; /* For each rule of its one file. */
+  bool needs_cpu;
 };
 
 static void note_match(void *context, size_t number, unsigned failing) {
   const struct matching *matching = context;
   const struct uc_rule *rule = matching->policy->rules[number];
-  if (!failing && rule->layer == UC_RULE)
+  bool has_cpu = false;
+  for (unsigned i = 0; i < rule->choice_count; i++)
+    has_cpu |= rule->choices[i].selector == UC_SELECT_CPU;
+  if (!failing && rule->layer == UC_RULE && (has_cpu || !matching->needs_cpu))
     matching->is_matched[rule - rule->file->rules] = true;
 }
 
-static const bool *match_rules(struct uc_policy *policy, const struct uc_places *places) {
+static const bool *match_rules(struct uc_policy *policy, const struct uc_retuned_loops *loops) {
   uc_policy_finish(policy);
-  struct matching matching = {policy, uc_arena_take(&policy->pool, policy->rule_count + 1)};
-  UC_EACH(place, *places) { uc_policy_visit(policy, place, 0, note_match, &matching); }
+  struct matching matching = {policy, uc_arena_take(&policy->pool, policy->rule_count + 1), false};
+  UC_EACH(loop, *loops) {
+    matching.needs_cpu = loop->names_cpu;
+    uc_policy_visit(policy, &loop->place, 0, note_match, &matching);
+  }
   return matching.is_matched;
 }
 
@@ -179,7 +186,7 @@ static const char *newline_of(const char *text) {
 }
 
 struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_tuned_rules *rules,
-                         const struct uc_places *retuned) {
+                         const struct uc_retuned_loops *retuned) {
   struct uc_policy *policy = parse(path, text);
   const bool *is_matched = match_rules(policy, retuned);
   size_t mark = uc_after(text.bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
@@ -195,7 +202,7 @@ struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_
   const struct item *last = NULL;
   for (size_t i = 0; i < splicer.items.count; i++) {
     const struct item *item = &splicer.items.at[i];
-    if (uc_is_tuned_line(item->start) && is_matched[i])
+    if (uc_line_has(item->start, UC_TUNED_MARK) && is_matched[i])
       cut_item(&splicer, item);
     else
       last = item;

@@ -16,14 +16,19 @@ struct uc_tuned_rules {
   size_t count;
 };
 
-struct uc_places {
-  struct uc_place *at;
+struct uc_retuned_loop {
+  struct uc_place place;
+  bool names_cpu; /* Its rules without a `cpu` are then for other builds too, and stay. */
+};
+
+struct uc_retuned_loops {
+  struct uc_retuned_loop *at;
   size_t count;
 };
 
 /* The text of the policy at `path`, with `rules` at the end of its list, and without the tuner's
  * earlier rules for any of the `retuned` loops. Stops the program unless both texts are valid. */
 struct uc_file uc_splice(const char *path, struct uc_file text, const struct uc_tuned_rules *rules,
-                         const struct uc_places *retuned);
+                         const struct uc_retuned_loops *retuned);
 
 #endif
