@@ -12,6 +12,10 @@ static const double start_over_weight = 0.7, refine_weight = 0.7;
 /* What each trial of the same key on the same loop does to a move's priority. */
 static const double after_gain = 1.3, after_no_gain = 0.7;
 
+/* Where samples give the shares, a group's search ends once no candidate has this priority, which
+ * rises by a factor with each measured trial since the group's last gain. */
+static const double least_priority = 0.004, after_miss = 1.2;
+
 /* However much a nest has gained, it is taken to have this much of its time left. */
 static const double least_time_left = 0.02;
 
@@ -97,11 +101,23 @@ static void consider_nest(struct choice *choice, size_t nest) {
   free(elsewhere.at);
 }
 
+static double priority_to_beat(const struct uc_tuner *tuner, const struct uc_group *group) {
+  double priority = least_priority;
+  UC_EACH(trial, group->trials) {
+    if (trial->result == UC_BETTER)
+      priority = least_priority;
+    else if (trial->result == UC_NO_BETTER)
+      priority *= after_miss;
+  }
+  return tuner->timing == UC_BY_SAMPLES ? priority : 0;
+}
+
 bool uc_next_candidate(const struct uc_tuner *tuner, size_t group, struct uc_trial *candidate) {
   *candidate = (struct uc_trial){0};
-  struct choice choice = {tuner, &tuner->groups[group], candidate, 0};
+  struct choice choice = {tuner, &tuner->groups[group], candidate,
+                          priority_to_beat(tuner, &tuner->groups[group])};
   for (size_t i = 0; i < tuner->loops.count; i++)
     if (tuner->loops.at[i].nest == i && tuner->loops.at[i].group == (int)group)
       consider_nest(&choice, i);
-  return choice.priority > 0;
+  return candidate->config.count != 0;
 }

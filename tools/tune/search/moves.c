@@ -12,8 +12,14 @@ enum {
   LOOSE_MAX_SIZE = 20000  /* Five times the default. */
 };
 
+/* Above that of any move with odds. */
+static const double priority_of_earlier_rules = 1e6;
+
 /* A loop with less of the time than this is left alone. */
 static const double least_share = 0.005;
+
+/* The model can be wrong, so it only shifts the order. */
+static const double most_model_weight = 4;
 
 struct option {
   uint64_t value;
@@ -56,6 +62,11 @@ static bool is_innermost(const struct lister *lister, size_t loop) {
   return true;
 }
 
+/* How much likelier a move is for the speedup that the compiler's model expects of it, if any. */
+static double weight_from_model(double speedup) {
+  return speedup ? fmin(fmax(speedup * speedup, 1 / most_model_weight), most_model_weight) : 1;
+}
+
 static struct uc_config *offer(struct lister *lister, size_t loop, enum uc_key key, uint64_t value,
                                double odds) {
   struct uc_move move = {.focus = {loop, key, value},
@@ -95,7 +106,7 @@ static void offer_earlier_rules(struct lister *lister, size_t nest) {
     }
   }
   if (config.count)
-    UC_APPEND(lister->moves, (struct uc_move){config, config.at[0], 10});
+    UC_APPEND(lister->moves, (struct uc_move){config, config.at[0], priority_of_earlier_rules});
 }
 
 /* Under -fno-unroll-loops or unroll = "off", the heuristic needs leave to unroll as well. */
@@ -108,20 +119,21 @@ static struct uc_config *offer_heuristic(struct lister *lister, size_t nest, dou
 }
 
 static void offer_judgements(struct lister *lister, size_t nest) {
-  bool is_idle = false, has_acted = false;
-  double odds_of_looser = 0;
+  bool is_idle = false;
+  double odds_of_looser = 0, odds_of_none = 0;
   for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
     const struct uc_verdict *verdict = verdict_of(lister, i);
     is_idle |= !lister->tuner->loops.at[i].has_heuristic || !strcmp(verdict->reason, "level") ||
                is_off(verdict);
-    has_acted |= !strcmp(verdict->by, "heuristic");
+    if (!strcmp(verdict->by, "heuristic"))
+      odds_of_none = fmax(odds_of_none, 0.45 / weight_from_model(verdict->speedup));
     if (!is_gone(verdict))
       odds_of_looser = fmax(odds_of_looser, verdict->trips ? 0.5 : 0.25 * is_vectorized(verdict));
   }
   if (is_idle)
     offer_heuristic(lister, nest, lister->from_best ? 0.3 : 1.2);
-  if (has_acted)
-    offer_throughout(lister, nest, UC_HEURISTIC, false, lister->from_best ? 0.1 : 0.45);
+  if (odds_of_none)
+    offer_throughout(lister, nest, UC_HEURISTIC, false, lister->from_best ? 0.1 : odds_of_none);
   if (odds_of_looser) {
     struct uc_config *config = offer_heuristic(lister, nest, odds_of_looser);
     set_throughout(lister, config, nest, UC_MIN_SAVINGS_PERCENT, 0);
@@ -133,10 +145,13 @@ static void offer_judgements(struct lister *lister, size_t nest) {
 static void offer_remedy(struct lister *lister, size_t loop) {
   enum uc_key key;
   uint64_t value;
-  if (uc_read_remedy(verdict_of(lister, loop), &key, &value) && key != UC_THRESHOLD &&
-      key != UC_PARTIAL_THRESHOLD && key != UC_MAX_COPIES && key != UC_OVERRIDE_PRAGMAS)
+  const struct uc_verdict *verdict = verdict_of(lister, loop);
+  if (uc_read_remedy(verdict, &key, &value) && key != UC_THRESHOLD && key != UC_PARTIAL_THRESHOLD &&
+      key != UC_MAX_COPIES && key != UC_OVERRIDE_PRAGMAS)
     offer(lister, loop, key, value,
-          key == UC_MAX_SIZE || key == UC_MIN_SAVINGS_PERCENT ? 0.9 : 0.3);
+          weight_from_model(verdict->speedup) *
+              (key == UC_MAX_SIZE || key == UC_MIN_SAVINGS_PERCENT || verdict->speedup > 1 ? 0.9
+                                                                                           : 0.3));
 }
 
 /* How many bodies a complete unroll of the loop and those inside it makes; 0 if it cannot be done.
@@ -167,6 +182,8 @@ static void offer_complete_unroll(struct lister *lister, size_t loop) {
                 : !verdict->trips && !verdict->max_trips && !is_gone(verdict) ? 0.4
                 : copies > MANY_COPIES                                        ? 0.3
                                                                               : 0.8;
+  if (uc_trial_was_rejected(verdict))
+    odds *= weight_from_model(verdict->speedup);
   offer_throughout(lister, loop, UC_UNROLL, UC_UNROLL_FULL, odds);
 }
 

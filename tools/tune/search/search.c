@@ -8,10 +8,14 @@
 #include "tools/tune/measure/race.h"
 #include "tools/tune/search/candidates.h"
 #include "tools/tune/search/confirm.h"
+#include <limits.h>
 #include <math.h>
 
 /* A build is of no use without time for these runs. */
 enum { FEWEST_RUNS = 4 };
+
+/* The runs of a typical race, and how often the build for it may be repeated. */
+enum { RUNS_PER_RACE = 12, MOST_REFILLS = 2 };
 
 /* One incumbent for all groups is worth a build if, in this many rounds, it saves the time of that
  * build and this share of the budget. */
@@ -113,7 +117,6 @@ static void settle(struct uc_tuner *tuner, struct uc_variant *variant, struct uc
 static uc_group_set measure(struct uc_tuner *tuner, struct uc_variant *variant,
                             struct uc_trial *candidates, uc_group_set groups,
                             const char **failure) {
-  groups = screen(tuner, variant, candidates, groups);
   struct uc_race race = uc_race(tuner, variant, groups);
   if (race.failure && race.failed == variant) {
     *failure = race.failure;
@@ -137,9 +140,27 @@ static uc_group_set first_half(uc_group_set groups) {
   return groups & ~rest;
 }
 
+/* Returns those of the groups that have a candidate left. */
+static uc_group_set choose_candidates(const struct uc_tuner *tuner, struct uc_trial *candidates,
+                                      uc_group_set groups) {
+  uc_group_set chosen = 0;
+  UC_EACH_GROUP(group, groups) {
+    chosen |= uc_next_candidate(tuner, group, &candidates[group]) ? uc_only(group) : 0;
+  }
+  return chosen;
+}
+
+/* A race costs the same however many groups take part. So where screening has left some without a
+ * candidate, it pays to build their next ones first, unless builds are what is scarce. */
+static bool is_worth_refilling(const struct uc_tuner *tuner) {
+  return tuner->options.max_builds == INT_MAX &&
+         tuner->trial_build_seconds < RUNS_PER_RACE * tuner->run_seconds &&
+         uc_can_build(tuner, RUNS_PER_RACE);
+}
+
 /* Returns false once the stage is over. */
-static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates,
-                           uc_group_set groups) {
+static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates, uc_group_set groups,
+                           int refills) {
   if (!uc_can_build(tuner, FEWEST_RUNS))
     return false;
   int count = __builtin_popcount(groups);
@@ -149,20 +170,29 @@ static bool try_candidates(struct uc_tuner *tuner, struct uc_trial *candidates,
   const char *failure;
   struct uc_variant *variant = uc_build(tuner, &config, &failure);
   free(config.at);
-  uc_group_set open = variant ? measure(tuner, variant, candidates, groups, &failure) : groups;
+  uc_group_set open = variant ? screen(tuner, variant, candidates, groups) : groups;
+  uc_group_set refilled = open && refills && is_worth_refilling(tuner)
+                              ? choose_candidates(tuner, candidates, groups & ~open)
+                              : 0;
+  if (refilled) {
+    uc_release_variant(tuner, variant);
+    return try_candidates(tuner, candidates, open | refilled, refills - 1);
+  }
+  if (variant)
+    open = measure(tuner, variant, candidates, open, &failure);
   uc_release_variant(tuner, variant);
   uc_group_set half = first_half(open);
   /* The fault may lie with a candidate that was in the build, but too large to be measured. */
   if (failure && !half && open != groups)
-    return try_candidates(tuner, candidates, open);
+    return try_candidates(tuner, candidates, open, 0);
   if (failure && !half) {
     size_t group = (size_t)__builtin_ctz(open);
     drop(tuner, group, candidates[group], failure);
   }
   uc_save_state(tuner);
   if (failure && half)
-    return try_candidates(tuner, candidates, half) &&
-           try_candidates(tuner, candidates, open & ~half);
+    return try_candidates(tuner, candidates, half, 0) &&
+           try_candidates(tuner, candidates, open & ~half, 0);
   return failure || !open;
 }
 
@@ -226,10 +256,8 @@ void uc_search(struct uc_tuner *tuner) {
     tuner->deadline = deadline - uc_time_to_confirm(tuner);
     if (are_incumbents_costly(tuner))
       rebuild_incumbents(tuner, uc_all_groups(tuner));
-    groups = 0;
-    for (size_t i = 0; i < tuner->group_count; i++)
-      groups |= uc_next_candidate(tuner, i, &candidates[i]) ? uc_only(i) : 0;
-  } while (groups && try_candidates(tuner, candidates, groups));
+    groups = choose_candidates(tuner, candidates, uc_all_groups(tuner));
+  } while (groups && try_candidates(tuner, candidates, groups, MOST_REFILLS));
   tuner->is_exhausted = !groups;
   uc_save_state(tuner);
 }
