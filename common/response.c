@@ -17,7 +17,8 @@ struct open_file {
   const struct open_file *outer;
 };
 
-void uc_split_words(char *text, struct uc_strings *words) {
+/* `text` is overwritten to hold the words. */
+static void split_words(char *text, struct uc_strings *words) {
   for (char *in = text; *in;) {
     char *word = in, *out = in, quote = 0;
     for (; *in && (quote || !strchr(blanks, *in)); in++) {
@@ -70,7 +71,7 @@ static void expand(const char *argument, const struct open_file *outer, struct u
   }
   size_t mark = strlen(byte_order_mark);
   struct uc_strings inner = {0};
-  uc_split_words(strncmp(text, byte_order_mark, mark) ? text : text + mark, &inner);
+  split_words(strncmp(text, byte_order_mark, mark) ? text : text + mark, &inner);
   for (size_t i = 0; i < inner.count; i++)
     expand(inner.at[i], &file, words);
   free((void *)inner.at);

@@ -4,9 +4,6 @@
 
 #include "common/support.h"
 
-/* Appends the words of `text`, which is overwritten to hold them. */
-void uc_split_words(char *text, struct uc_strings *words);
-
 /* Appends the words that `argument` stands for: those of the response file that it names, nested
  * ones included, else itself. What cannot be read twice, such as a pipe, is left for clang. */
 void uc_expand_argument(const char *argument, struct uc_strings *words);

@@ -1,4 +1,5 @@
-/* Finds the policy files for a source file and reads their bytes. */
+/* Reads the bytes of a policy's files, from the nearest outwards. */
+#include "policy/discovery.h"
 #include "policy/paths.h"
 #include "policy/rules.h"
 #include "policy/screen.h"
@@ -70,29 +71,10 @@ static const struct uc_document *add_file(struct uc_policy *policy, const char *
   return file;
 }
 
-/* The nearest uclang.cfg in a real directory or above it. A broken symlink counts, so that it is
- * reported rather than passed over. */
-static const char *find_nearest(struct uc_arena *pool, char *directory) {
-  do {
-    const char *path = uc_join_path(pool, directory, UC_POLICY_NAME);
-    struct stat status;
-    if (lstat(path, &status) == 0)
-      return path;
-  } while (uc_go_up(directory));
-  return NULL;
-}
-
-/* A file of another name, such as fast.cfg, inherits the uclang.cfg beside it. */
-static const char *find_inherited(struct uc_arena *pool, const struct uc_document *file) {
-  char *directory = uc_arena_copy(pool, file->directory);
-  const char *slash = strrchr(file->path, '/');
-  if (!strcmp(slash ? slash + 1 : file->path, UC_POLICY_NAME) && !uc_go_up(directory))
-    return NULL;
-  return find_nearest(pool, directory);
-}
-
-struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report, void *context) {
-  struct uc_policy *policy = uc_policy_new();
+/* Fills in `policy`, or frees it after an error. */
+static struct uc_policy *load(struct uc_policy *policy, const char *path,
+                              struct uc_discovery *discovery, uc_error_handler *report,
+                              void *context) {
   const char *trial = getenv(UC_TRIAL_VARIABLE);
   bool is_trial = trial && *trial;
   if (is_trial && !add_file(policy, trial, false, report, context)) {
@@ -106,25 +88,22 @@ struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report
       uc_policy_free(policy);
       return NULL;
     }
-    path = file->inherits ? find_inherited(&policy->pool, file) : NULL;
+    path = file->inherits ? uc_discover_inherited(discovery, file) : NULL;
   }
+  policy->warnings = discovery->warnings;
   uc_policy_finish(policy);
   return policy;
 }
 
-const char *uc_find_policy(struct uc_arena *pool, const char *source, const char *named) {
-  if (named && *named)
-    return strcmp(named, "none") ? named : NULL;
-  char *directory = uc_real_path(pool, source ? source : ".");
-  if (source)
-    uc_go_up(directory);
-  return find_nearest(pool, directory);
+struct uc_policy *uc_policy_load_file(const char *path, uc_error_handler *report, void *context) {
+  struct uc_policy *policy = uc_policy_new();
+  struct uc_discovery discovery = uc_start_discovery(&policy->pool, path);
+  return load(policy, path, &discovery, report, context);
 }
 
 struct uc_policy *uc_policy_load(const char *source, uc_error_handler *report, void *context) {
-  struct uc_arena pool = {0};
-  const char *path = uc_find_policy(&pool, source, getenv("UCLANG_POLICY"));
-  struct uc_policy *policy = uc_policy_load_file(path, report, context);
-  uc_arena_free(&pool);
-  return policy;
+  struct uc_policy *policy = uc_policy_new();
+  struct uc_discovery discovery = uc_start_discovery(&policy->pool, source);
+  const char *path = uc_discover_first(&discovery, source, getenv("UCLANG_POLICY"));
+  return load(policy, path, &discovery, report, context);
 }

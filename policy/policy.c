@@ -38,3 +38,10 @@ const char *uc_policy_file(const struct uc_policy *policy, size_t index) {
     file = file->outer;
   return file ? file->path : NULL;
 }
+
+const char *uc_policy_warning(const struct uc_policy *policy, size_t index) {
+  const struct uc_warning *warning = policy->warnings;
+  for (; warning && index; index--)
+    warning = warning->next;
+  return warning ? warning->text : NULL;
+}

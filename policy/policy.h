@@ -23,6 +23,9 @@ void uc_policy_free(struct uc_policy *policy);
 /* The files that were read, nearest first; NULL past the last. */
 const char *uc_policy_file(const struct uc_policy *policy, size_t index);
 
+/* Says of each file that was passed over why; NULL past the last. */
+const char *uc_policy_warning(const struct uc_policy *policy, size_t index);
+
 /* What selectors are matched against. */
 struct uc_place {
   const char *file;         /* Where the loop is written, as the compiler opened it. */

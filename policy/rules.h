@@ -62,8 +62,14 @@ struct uc_source_file {
   const char *name, *path;
 };
 
+struct uc_warning {
+  const char *text;
+  struct uc_warning *next;
+};
+
 struct uc_policy {
   struct uc_arena pool;
+  struct uc_warning *warnings;
   struct uc_document *files; /* The nearest. */
   /* Weakest first: every `defaults`, then all rules, each from the outermost file inwards. */
   const struct uc_rule **rules;

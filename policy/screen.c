@@ -19,7 +19,7 @@ struct bracket {
 };
 
 struct screen {
-  const char *at;
+  char *at;
   unsigned line;
   enum token last;
   unsigned last_line;
@@ -43,7 +43,7 @@ static bool is_word_character(char c) {
 }
 
 /* Drops a byte order mark, ends every line with \n, the last one too. */
-static const char *normalize(struct uc_arena *pool, const char *text, size_t size) {
+static char *normalize(struct uc_arena *pool, const char *text, size_t size) {
   static const char mark[] = "\xEF\xBB\xBF";
   size_t skipped = size >= strlen(mark) && !memcmp(text, mark, strlen(mark)) ? strlen(mark) : 0;
   char *copy = uc_arena_take(pool, size + sizeof "\n");
@@ -117,7 +117,16 @@ static bool refuse_value(struct screen *screen, const char *start, const char *c
   return fail(screen, screen->line, uc_text_of("%.*s %s", length, start, cause));
 }
 
-static bool check_number(struct screen *screen, const char *start) {
+/* libconfig 1.7 would read 010 as 8, and refuse 09. Blanks take the place of the zeros. */
+static void drop_leading_zeros(char *number) {
+  char *digit = number + !is_digit(*number);
+  for (; digit[0] == '0' && is_digit(digit[1]); digit++) {
+    *digit = *number;
+    *number++ = ' ';
+  }
+}
+
+static bool check_number(struct screen *screen, char *start) {
   char *end;
   bool hexadecimal = start[0] == '0' && (start[1] == 'x' || start[1] == 'X');
   long long value = strtoll(start, &end, hexadecimal ? 16 : 10);
@@ -125,11 +134,12 @@ static bool check_number(struct screen *screen, const char *start) {
     return refuse_value(screen, start, "is no whole number; text goes in double quotes");
   if (value < INT32_MIN || value > INT32_MAX)
     return refuse_value(screen, start, "is out of range");
+  drop_leading_zeros(start);
   return true;
 }
 
 static bool read_word(struct screen *screen, bool is_value, enum token *token) {
-  const char *start = screen->at;
+  char *start = screen->at;
   while (is_word_character(*screen->at))
     screen->at++;
   int length = (int)(screen->at - start);

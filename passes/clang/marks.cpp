@@ -31,6 +31,16 @@ PresumedLoc writtenAt(const SourceManager &sources, SourceLocation location) {
   return presumed.isValid() ? presumed : PresumedLoc("", FileID(), 0, 0, SourceLocation());
 }
 
+void reportWarning(DiagnosticsEngine &diagnostics, SourceLocation location, StringRef message) {
+  if (diagnostics.getIgnoreAllWarnings())
+    return;
+  const bool wereErrors = diagnostics.getWarningsAsErrors();
+  diagnostics.setWarningsAsErrors(false);
+  diagnostics.Report(location, diagnostics.getCustomDiagID(DiagnosticsEngine::Warning, "%0"))
+      << message;
+  diagnostics.setWarningsAsErrors(wereErrors);
+}
+
 void reportError(DiagnosticsEngine &diagnostics, SourceLocation location, StringRef message) {
   diagnostics.Report(location, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
       << message;

@@ -34,6 +34,9 @@ std::optional<Mark> asMark(const clang::Decl &decl);
 // The file and line by which users know `location`, also after preprocessing.
 clang::PresumedLoc writtenAt(const clang::SourceManager &sources, clang::SourceLocation location);
 
+// -Werror leaves it a warning: clang would have compiled the file.
+void reportWarning(clang::DiagnosticsEngine &diagnostics, clang::SourceLocation location,
+                   llvm::StringRef message);
 void reportError(clang::DiagnosticsEngine &diagnostics, clang::SourceLocation location,
                  llvm::StringRef message);
 

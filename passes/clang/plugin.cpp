@@ -96,6 +96,11 @@ public:
     handleUclangPragmas(compiler, *this);
     handleGccOptimize(compiler, *this);
     isActive = loopListFile() != nullptr;
+    // The pass plugin would warn once more, unless the module is stamped.
+    for (size_t i = 0; this->policy && uc_policy_warning(this->policy.get(), i); i++) {
+      reportWarning(compiler.getDiagnostics(), {}, uc_policy_warning(this->policy.get(), i));
+      isActive = true;
+    }
     if (!generatesCode(compiler) || !this->policy)
       return;
     isActive |= uc_policy_file(this->policy.get(), 0) || wantsRemarks(compiler.getCodeGenOpts()) ||

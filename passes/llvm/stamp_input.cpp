@@ -185,6 +185,8 @@ bool stampFromPolicy(Module &module, bool always) {
     module.getContext().emitError("cannot use the policy for " + input);
     return false;
   }
+  for (size_t i = 0; const char *warning = uc_policy_warning(policy.get(), i); i++)
+    errs() << "warning: " << warning << '\n';
   if (loopListFile())
     listModule(module);
   if (!always && !uc_policy_file(policy.get(), 0))

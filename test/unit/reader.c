@@ -37,6 +37,7 @@ static const char *const clean[] = {
     "# old Mac line ends\rdefaults = { count = 10; };\r",
     "defaults = { count = 10; }; # no newline",
     "defaults = { count = 010; }; // \"",
+    "defaults = { count = +0010L; threshold = 09; max_count = 00; };",
     "defaults : { count : 0xA, }",
     "defaults = { count = 10L; unroll = \"auto\"; peel = TRUE }",
     "/* { file = \"src/*.c\"; } */ rules = ({ file = \"é t.c\"; count = 10; });",

@@ -78,6 +78,7 @@ int uc_check(const struct uc_request *request) {
                                   : uc_policy_load(NULL, uc_print_error, NULL);
   if (!policy)
     return 1;
+  uc_print_warnings(policy);
   if (!policy->files)
     uc_fatal("no policy applies here; `uclang-policy init` writes a " UC_POLICY_NAME);
   for (size_t i = 0; uc_policy_file(policy, i); i++)

@@ -5,6 +5,7 @@
 #include "common/response.h"
 #include "policy/paths.h"
 #include "tools/common/directory.h"
+#include "tools/policy/command_words.h"
 #include <errno.h>
 #include <jansson.h>
 #include <spawn.h>
@@ -79,7 +80,7 @@ static size_t read_command(const json_t *entry, struct uc_arena *pool, struct uc
   for (size_t i = 0; json_is_string(json_array_get(arguments, i)); i++)
     uc_push(words, json_string_value(json_array_get(arguments, i)));
   if (!words->count && command)
-    uc_split_words(uc_arena_copy(pool, command), words);
+    uc_split_command(uc_arena_copy(pool, command), words);
   size_t compiler = 0;
   while (compiler + 1 < words->count && starts_with_any(basename(words->at[compiler]), launchers))
     compiler++;

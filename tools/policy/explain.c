@@ -103,6 +103,7 @@ int uc_explain(const struct uc_request *request) {
   struct uc_policy *policy = uc_policy_load(file, uc_print_error, NULL);
   if (!policy)
     return 1;
+  uc_print_warnings(policy);
   char *stripped = uc_format("%s", function ? function : "");
   uc_strip_template_arguments(stripped);
   const char *names[] = {function, stripped};

@@ -1,5 +1,6 @@
-/* How the subcommands show selectors. */
+/* How the subcommands show selectors and warnings. */
 #include "tools/policy/print.h"
+#include "tools/common/cli.h"
 #include <stdio.h>
 
 void uc_print_selectors(const struct uc_rule *rule, unsigned selectors) {
@@ -22,4 +23,9 @@ void uc_print_selectors(const struct uc_rule *rule, unsigned selectors) {
       separator = ", ";
     }
   }
+}
+
+void uc_print_warnings(const struct uc_policy *policy) {
+  for (size_t i = 0; uc_policy_warning(policy, i); i++)
+    uc_say("warning: %s", uc_policy_warning(policy, i));
 }
