@@ -30,7 +30,7 @@ struct uc_expression {
 struct uc_pragma {
   enum uc_pragma_kind kind;
   struct uc_settings settings; /* The key of an expression is set, but waits for its value. */
-  struct uc_expression expressions[UC_KEY_COUNT + UC_MOST_SIZES];
+  struct uc_expression expressions[UC_KEY_COUNT * UC_MOST_SIZES];
   size_t expression_count;
 };
 

@@ -38,6 +38,10 @@ const struct uc_key_info uc_schema[UC_KEY_COUNT] = {
                                     "iterations simulated before the estimate is scaled"),
     [UC_MAX_REGISTERS] = NUMBER("max_registers", 1, LARGEST, "most live values"),
     [UC_MAX_LOADS] = NUMBER("max_loads", 0, LARGEST, "most loads per unrolled body"),
+    [UC_TRIPS] = {"trips", UC_TYPE_SIZES, 1, UINT16_MAX, false, 0,
+                  "usual trip counts, each of which gets a copy"},
+    [UC_SPECIALIZE] =
+        FLAG_OR("specialize", true, "copy code for values found in callers or a profile"),
     [UC_OVERRIDE_PRAGMAS] = FLAG_OR("override_pragmas", false, "let this rule beat pragmas"),
     [UC_POLLY] = FLAG_OR("polly", false, "let Polly reschedule the nest"),
     [UC_TILE] = {"tile", UC_TYPE_SIZES, 1, 4096, false, 0, "Polly's tile sizes, outermost first"},

@@ -18,14 +18,15 @@ static void write_pragma(unsigned short seed[3], char text[ROOM], struct uc_sett
   for (unsigned key = 0; key < UC_KEY_COUNT; key++) {
     if ((key != sure && below(seed, 5)) || (key == UC_COUNT && uc_is_set(written, UC_UNROLL)))
       continue;
+    const bool is_list = uc_schema[key].type == UC_TYPE_SIZES;
     uint64_t value;
     do
       value = below(seed, 2) ? uc_schema[key].max : below(seed, 20);
     while (!uc_is_valid(key, value));
-    for (unsigned i = 1; key == UC_TILE && below(seed, 3); i++)
+    for (unsigned i = 1; is_list && below(seed, 3); i++)
       if (!uc_set_number(key, &value, i, 1 + below(seed, uc_schema[key].max)))
         break;
-    const bool quoted = key != UC_TILE && below(seed, 2);
+    const bool quoted = !is_list && below(seed, 2);
     written->at[key] = (struct uc_setting){.layer = UC_RULE, .value = value};
     length += snprintf(text + length, ROOM - length, "%s( %s )%s", uc_schema[key].name,
                        uc_print_value(key, value, quoted).at, below(seed, 2) ? "," : " ");
