@@ -4,23 +4,21 @@
 exhaustive  five kernels: the gain within 30 builds, against the best of every combination
 tables      five table kernels, from `heuristic = false`
 nests       loop nests: the result against the default and against Polly on each
-PROJECT     a real project: the result against the default
+
+For real programs, see yardstick.py --tune.
 """
 
 import argparse
-import functools
 import itertools
 import re
 import shlex
 import shutil
-import statistics
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import measure
 from measure import ROOT, run
-from projects import Checkout, bash, write_corpus
 
 # Each has two loops, which keeps the number of combinations within reach, and runs faster under
 # some setting than under the default, which most kernels do not.
@@ -28,15 +26,7 @@ FIVE_KERNELS = ("boosted_stumps", "const_program", "geohash", "nearest_colour", 
 TABLE_KERNELS = ("bit_permute", "const_program", "halfband", "sparse_matvec", "unpack_fields")
 NESTS = sorted(path.stem for path in ROOT.glob("bench/nests/*.c") if path.stem != "harness")
 SECONDS_PER_KERNEL = 0.015
-CORPUS_BYTES = 1_200_000
 FINALISTS = 4
-
-# The sources that hold a project's hot loops. The tuner's builds compile only these.
-HOT_SOURCES = {
-    "zlib": ("deflate.c", "inffast.c", "trees.c", "crc32.c"),
-    "bzip2": ("blocksort.c", "compress.c", "bzlib.c"),
-    "lz4": ("lib/lz4hc.c", "lib/xxhash.c"),
-}
 
 ON_EITHER_LOOP = ("", 'unroll = "off";', "vectorize = false;", "count = 2;", "count = 4;")
 ON_OUTER_LOOP = (*ON_EITHER_LOOP, *(f"interleave = {n};" for n in (1, 2, 4)))
@@ -228,51 +218,19 @@ def nests(args: argparse.Namespace) -> None:
     print_speedups(NESTS, times, {"baseline": before, "uclang-tune": after, "Polly": polly})
 
 
-def project(args: argparse.Namespace) -> None:
-    name = args.mode
-    checkout = Checkout(argparse.Namespace(**{**vars(args), "mode": "tune", "level": "3"}), name)
-    tree = checkout.tree
-    compiler = shlex.join([args.uclang, "-O3", "-w", *checkout.project.flags])
-    if not args.time_only:
-        objects = " ".join(str(path.with_suffix(".o")) for path in checkout.sources())
-        rules = f"program: {objects}; {args.clang} $^ -lm -o $@\n%.o: %.c; {compiler} -c $< -o $@\n"
-        (tree / "tune.mk").write_text(rules)
-        (tree / "corpus").write_bytes(write_corpus(args.work).read_bytes()[:CORPUS_BYTES])
-        (tree / "workload.sh").write_text(checkout.project.workload)
-        run(["make", "-f", "tune.mk"], tree)
-        shutil.copy(tree / "program", tree / "before")
-    if args.build_only:
-        return
-    (tree / "uclang.cfg").unlink(missing_ok=True)
-    build = "make -j2 -f tune.mk " + " ".join(f"-W {path}" for path in HOT_SOURCES[name])
-    variables = f"PROGRAM=./program CORPUS=corpus WORKLOADS={ROOT}/bench/workloads"
-    tune(args, tree, build, f"{variables} bash -e workload.sh")
-    if (tree / "program").read_bytes() == (tree / "before").read_bytes():
-        print("the program is unchanged")
-        return
-
-    def seconds(program: str) -> float:
-        return bash(checkout.project.workload, tree, PROGRAM=program, CORPUS="corpus").seconds
-
-    timers = {program: functools.partial(seconds, program) for program in ("./before", "./program")}
-    pairs = [measure.best_of_rounds(timers, 2) for _ in range(3 * args.rounds)]
-    low, median, high = statistics.quantiles(pair["./before"] / pair["./program"] for pair in pairs)
-    print(f"afresh: {median:.3f}x as fast (quartiles {low:.3f} and {high:.3f})")
-
-
 def main() -> bool:
     modes = {"exhaustive": exhaustive, "tables": tables, "nests": nests}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("mode", choices=[*modes, *HOT_SOURCES])
+    parser.add_argument("mode", choices=modes)
     measure.add_common_options(parser)
     parser.add_argument("--budget", type=measure.positive, default=60, help="the tuner's seconds")
     parser.add_argument("--stock", action="store_true", help="exhaustive: from heuristic = false")
     args = parser.parse_args()
     if args.json or (args.mode in ("tables", "nests") and (args.build_only or args.time_only)):
         parser.error("that option does not apply here")
-    modes.get(args.mode, project)(args)
+    modes[args.mode](args)
     return True
 
 
