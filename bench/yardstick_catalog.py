@@ -150,7 +150,8 @@ YARDSTICK = {
         "libtwolame/*.c",
         flags="-include stdlib.h",
         includes="libtwolame",
-        defines='NDEBUG PACKAGE_VERSION="1" PACKAGE_URL="" SIZEOF_SHORT=2 SIZEOF_FLOAT=4',
+        defines="NDEBUG SIZEOF_SHORT=2 SIZEOF_FLOAT=4 "
+        + each('PACKAGE_{}=""', "VERSION URL BUGREPORT"),
         generate="touch libtwolame/config.h",
     ),
     "theora": library(

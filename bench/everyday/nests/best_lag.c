@@ -17,13 +17,13 @@ __attribute__((noinline)) struct best search(const float *x, const float *y, int
   int lag = 0;
 #ifdef BY_HAND /* Sixteen lags at once; the comparisons stay in order. */
   for (; lag + 16 <= lags; lag += 16) {
-    float product[16] = {0}, energy[16] = {0};
-    for (long i = 0; i < length; i++)
-#pragma unroll
-      for (int l = 0; l < 16; l++) {
-        product[l] += x[i] * y[i + lag + l];
-        energy[l] += y[i + lag + l] * y[i + lag + l];
-      }
+    typedef float Lanes __attribute__((vector_size(64), aligned(4)));
+    Lanes product = {0}, energy = {0};
+    for (long i = 0; i < length; i++) {
+      Lanes shifted = *(const Lanes *)&y[i + lag];
+      product += x[i] * shifted;
+      energy += shifted * shifted;
+    }
     for (int l = 0; l < 16; l++)
       consider(&best, product[l], energy[l], lag + l);
   }

@@ -15,13 +15,13 @@ __attribute__((noinline)) void interpolate(int16_t *out, const struct plane *fro
     unsigned x = 0;
 #ifdef BY_HAND /* Vectors run along the row. */
     for (; x + 16 <= width; x += 16) {
-      int sum[16] = {0};
+      typedef uint8_t Pixels __attribute__((vector_size(16), aligned(1)));
+      typedef int16_t Results __attribute__((vector_size(32), aligned(2)));
+      typedef int Sums __attribute__((vector_size(64)));
+      Sums sum = {0};
       for (size_t k = 0; k < taps; k++)
-#pragma unroll
-        for (size_t l = 0; l < 16; l++)
-          sum[l] += filter[k] * row[x + l + k];
-      for (size_t l = 0; l < 16; l++)
-        out[x + l] = (int16_t)((sum[l] + 8) >> 4);
+        sum += filter[k] * __builtin_convertvector(*(const Pixels *)&row[x + k], Sums);
+      *(Results *)&out[x] = __builtin_convertvector((sum + 8) >> 4, Results);
     }
 #endif
     for (; x < width; x++) {

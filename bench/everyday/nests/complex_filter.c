@@ -21,7 +21,7 @@ __attribute__((noinline)) void filter(Complex *y, const Complex *x, size_t count
   for (; i + 16 <= count; i += 16) {
     float re[16] = {0}, im[16] = {0};
     for (size_t k = 0; k < length; k++)
-#pragma clang loop unroll(disable) vectorize(enable)
+#pragma unroll
       for (size_t l = 0; l < 16; l++) {
         Complex sum = multiply_add((Complex){re[l], im[l]}, taps[k], x[i + l + k]);
         re[l] = sum.re, im[l] = sum.im;

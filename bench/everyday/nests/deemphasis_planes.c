@@ -16,17 +16,22 @@ __attribute__((noinline)) void deemphasize(struct filter *f, int16_t *const *out
                                            const int16_t *const *in, size_t count) {
   int16_t pole = f->pole;
   unsigned c = 0;
-#ifdef BY_HAND /* Four channels side by side. */
-  for (; c + 4 <= f->channels; c += 4) {
-    int16_t last[4];
-    for (size_t l = 0; l < 4; l++)
-      last[l] = f->memory[c + l];
-    for (size_t i = 0; i < count; i++)
-#pragma unroll
-      for (size_t l = 0; l < 4; l++)
-        out[c + l][i] = last[l] = step(in[c + l][i], last[l], pole);
-    for (size_t l = 0; l < 4; l++)
-      f->memory[c + l] = last[l];
+#ifdef BY_HAND /* Eight channels in the lanes of one vector. */
+  typedef int16_t Samples __attribute__((vector_size(16), aligned(2)));
+  typedef int32_t Wide __attribute__((vector_size(32)));
+  if (f->channels == 8) {
+    Wide last = __builtin_convertvector(*(Samples *)f->memory, Wide);
+    for (size_t i = 0; i < count; i++) {
+      Samples x = {in[0][i], in[1][i], in[2][i], in[3][i], in[4][i], in[5][i], in[6][i], in[7][i]};
+      last = __builtin_convertvector(x, Wide) + ((last * pole + 16384) >> 15);
+      last = __builtin_elementwise_max(last, (Wide){0} - 32768);
+      last = __builtin_elementwise_min(last, (Wide){0} + 32767);
+      Samples y = __builtin_convertvector(last, Samples);
+      for (int l = 0; l < 8; l++)
+        out[l][i] = y[l];
+    }
+    *(Samples *)f->memory = __builtin_convertvector(last, Samples);
+    return;
   }
 #endif
   for (; c < f->channels; c++) {

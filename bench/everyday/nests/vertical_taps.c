@@ -9,13 +9,14 @@ __attribute__((noinline)) void blend(uint8_t *out, const uint8_t *const *rows,
   int x = 0;
 #ifdef BY_HAND /* Vectors run along the row. */
   for (; x + 32 <= width; x += 32) {
-    int sum[32] = {0};
+    typedef uint8_t Pixels __attribute__((vector_size(32), aligned(1)));
+    typedef int Sums __attribute__((vector_size(128)));
+    Sums sum = {0};
     for (int k = 0; k < taps; k++)
-#pragma unroll
-      for (int l = 0; l < 32; l++)
-        sum[l] += rows[k][x + l] * weights[k];
-    for (int l = 0; l < 32; l++)
-      out[x + l] = clamp((sum[l] + 8192) >> 14);
+      sum += __builtin_convertvector(*(const Pixels *)&rows[k][x], Sums) * weights[k];
+    sum = __builtin_elementwise_max((sum + 8192) >> 14, (Sums){0});
+    sum = __builtin_elementwise_min(sum, (Sums){0} + 255);
+    *(Pixels *)&out[x] = __builtin_convertvector(sum, Pixels);
   }
 #endif
   for (; x < width; x++) {
