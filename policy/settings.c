@@ -42,6 +42,10 @@ const struct uc_key_info uc_schema[UC_KEY_COUNT] = {
                   "usual trip counts, each of which gets a copy"},
     [UC_SPECIALIZE] =
         FLAG_OR("specialize", true, "copy code for values found in callers or a profile"),
+    [UC_SHORT_ROWS] = FLAG_OR("short_rows", true, "vectorize short rows by their width"),
+    [UC_PERIODS] = FLAG_OR("periods", true, "exploit counters and indices that wrap"),
+    [UC_RECURRENCES] = FLAG_OR("recurrences", true, "vectorize hashes, scans and a running best"),
+    [UC_EARLY_EXITS] = FLAG_OR("early_exits", true, "test a search's bound once for several steps"),
     [UC_OVERRIDE_PRAGMAS] = FLAG_OR("override_pragmas", false, "let this rule beat pragmas"),
     [UC_POLLY] = FLAG_OR("polly", false, "let Polly reschedule the nest"),
     [UC_TILE] = {"tile", UC_TYPE_SIZES, 1, 4096, false, 0, "Polly's tile sizes, outermost first"},
