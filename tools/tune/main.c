@@ -14,6 +14,7 @@
 #include "tools/tune/core/files.h"
 #include "tools/tune/core/state.h"
 #include "tools/tune/hotspots/hot_loops.h"
+#include "tools/tune/hotspots/trip_counts.h"
 #include "tools/tune/options.h"
 #include "tools/tune/output/results.h"
 #include "tools/tune/search/confirm.h"
@@ -74,8 +75,11 @@ static void search(struct uc_tuner *tuner) {
   tuner->deadline = tuner->end - last_build_margin * build;
   tuner->most_builds =
       builds - 1 - (builds > 2 * (UC_CONFIRMING_BUILDS + 1) ? UC_CONFIRMING_BUILDS : 1);
+  if (!tuner->is_exhausted)
+    uc_find_usual_trips(tuner);
+  unsigned before = tuner->builds;
   uc_search(tuner);
-  if (tuner->builds == 1 && !tuner->is_exhausted && !uc_improved_groups(tuner))
+  if (tuner->builds == before && !tuner->is_exhausted && !uc_improved_groups(tuner))
     uc_say("warning: the budget leaves no time for a trial, as a build takes %.1f s and a run "
            "%.1f s; raise --budget",
            build, run);

@@ -59,7 +59,8 @@ static void write_effects(struct uc_tuner *tuner, json_t *effects) {
 }
 
 /* Returns the time of the file, by the clock that stamps the products. */
-static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_config *config) {
+static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_config *config,
+                                   bool counts_trips) {
   const char *path = uc_scratch_path(tuner, TRIAL);
   json_t *effects = json_object();
   FILE *out = create(path);
@@ -73,6 +74,9 @@ static struct timespec write_trial(struct uc_tuner *tuner, const struct uc_confi
   }
   fputs(");\n", out);
   uc_finish_output(out, path);
+  for (size_t i = 0; counts_trips && i < tuner->loops.count; i++)
+    if (tuner->loops.at[i].histogram)
+      affect_sources(tuner, effects, i, tuner->loops.at[i].histogram);
   write_effects(tuner, effects);
   struct stat status;
   if (stat(path, &status) != 0)
@@ -91,17 +95,22 @@ static struct uc_ending run_build(struct uc_tuner *tuner, const char *const *env
 }
 
 /* ccache knows nothing of the trial: it would return stale objects, and keep ours for later. */
-static struct uc_ending run_trial_build(struct uc_tuner *tuner, double timeout) {
+static struct uc_ending run_trial_build(struct uc_tuner *tuner, double timeout, bool counts_trips) {
   uc_empty_directory(uc_scratch_path(tuner, UC_JOBS_NAME));
   char *trial = uc_format(UC_TRIAL_VARIABLE "=%s/" TRIAL, tuner->scratch);
   char *jobs = uc_format(UC_JOBS_VARIABLE "=%s/" UC_JOBS_NAME, tuner->scratch);
   char *cache = uc_format(UC_CACHE_VARIABLE "=%s/" CACHE, tuner->scratch);
+  char *histograms =
+      counts_trips ? uc_format(UC_HISTOGRAMS_VARIABLE "=%s/" UC_HISTOGRAMS_NAME, tuner->scratch)
+                   : NULL;
   char *list = tuner->baseline ? NULL : uc_format("UCLANG_LIST_LOOPS=%s/" LIST, tuner->scratch);
-  const char *environment[] = {"CCACHE_DISABLE=1", trial, jobs, cache, list, NULL};
+  const char *environment[] = {"CCACHE_DISABLE=1",       trial, jobs, cache,
+                               list ? list : histograms, NULL};
   struct uc_ending ending = run_build(tuner, environment, timeout, tuner->deadline);
   free(trial);
   free(jobs);
   free(cache);
+  free(histograms);
   free(list);
   return ending;
 }
@@ -120,8 +129,8 @@ static bool compiles_anything(const struct uc_jobs *jobs) {
 void uc_build_baseline(struct uc_tuner *tuner) {
   uc_progress(tuner, "build 1: the baseline");
   uc_empty_directory(uc_scratch_path(tuner, CACHE));
-  struct timespec start = write_trial(tuner, &(struct uc_config){0});
-  struct uc_ending ending = run_trial_build(tuner, INFINITY);
+  struct timespec start = write_trial(tuner, &(struct uc_config){0}, false);
+  struct uc_ending ending = run_trial_build(tuner, INFINITY, false);
   if (ending.end != UC_EXITED)
     uc_fatal("the budget ran out during the first build; raise --budget");
   struct uc_jobs jobs = uc_read_jobs(uc_scratch_path(tuner, UC_JOBS_NAME));
@@ -167,12 +176,13 @@ static struct uc_text cause_of_failure(struct uc_tuner *tuner, struct uc_ending 
   return cause;
 }
 
-struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_config *config,
-                            const char **failure) {
-  write_trial(tuner, config);
+static struct uc_variant *build(struct uc_tuner *tuner, const struct uc_config *config,
+                                bool counts_trips, const char **failure) {
+  write_trial(tuner, config, counts_trips);
   memset(tuner->in_tree, 0, tuner->products.count * sizeof *tuner->in_tree);
-  struct uc_ending ending = run_trial_build(tuner, TIMEOUT_FACTOR * tuner->build_seconds +
-                                                       timeout_share * tuner->options.budget);
+  struct uc_ending ending = run_trial_build(
+      tuner, TIMEOUT_FACTOR * tuner->build_seconds + timeout_share * tuner->options.budget,
+      counts_trips);
   *failure = NULL;
   if (ending.end == UC_CUT_SHORT)
     return NULL;
@@ -184,6 +194,15 @@ struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_config *conf
   tuner->trial_build_seconds = (tuner->trial_build_seconds + ending.seconds) / 2;
   tuner->slowest_build_seconds = fmax(tuner->slowest_build_seconds, ending.seconds);
   return uc_capture_variant(tuner);
+}
+
+struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_config *config,
+                            const char **failure) {
+  return build(tuner, config, false, failure);
+}
+
+struct uc_variant *uc_build_instrumented(struct uc_tuner *tuner, const char **failure) {
+  return build(tuner, &(struct uc_config){0}, true, failure);
 }
 
 struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups,

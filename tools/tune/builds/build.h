@@ -18,6 +18,12 @@ struct uc_variant *uc_build(struct uc_tuner *tuner, const struct uc_config *conf
 /* The same, with the best configurations of these groups. */
 struct uc_variant *uc_build_best(struct uc_tuner *tuner, uc_group_set groups, const char **failure);
 
+/* The directory of histograms, in the scratch directory. */
+#define UC_HISTOGRAMS_NAME "histograms"
+
+/* The baseline, with each loop that has a histogram counting its iterations there. */
+struct uc_variant *uc_build_instrumented(struct uc_tuner *tuner, const char **failure);
+
 /* Takes the latest verdicts for these groups from the last build. */
 void uc_adopt_verdicts(struct uc_tuner *tuner, uc_group_set groups);
 

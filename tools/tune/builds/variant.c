@@ -1,7 +1,6 @@
 /* Copies of the products, and what their code is like. */
 #include "tools/tune/builds/variant.h"
 #include "common/hash.h"
-#include "policy/paths.h"
 #include "tools/tune/builds/fingerprint.h"
 #include "tools/tune/builds/products.h"
 #include "tools/tune/core/files.h"
@@ -118,16 +117,6 @@ void uc_release_variant(const struct uc_tuner *tuner, struct uc_variant *variant
   free(variant);
 }
 
-/* A failed build may have removed a product's directory. */
-static void make_parents(const char *path) {
-  char *parent = uc_format("%s", path);
-  if (uc_go_up(parent) && access(parent, F_OK) != 0) {
-    make_parents(parent);
-    mkdir(parent, ACCESSPERMS);
-  }
-  free(parent);
-}
-
 static void put_product(const struct uc_tuner *tuner, const struct uc_variant *variant,
                         size_t number, bool is_there, struct timespec modified) {
   const char *path = tuner->products.at[number], *copy = variant->products[number].copy;
@@ -137,7 +126,7 @@ static void put_product(const struct uc_tuner *tuner, const struct uc_variant *v
       !uc_may_replace(tuner, path))
     return;
   if (!is_there) {
-    make_parents(path);
+    uc_make_parents(path); /* A failed build may have removed them. */
     uc_copy_file(copy, path);
   }
   if (utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, modified}, 0) != 0)

@@ -95,6 +95,10 @@ void uc_replace_file(const char *path, const char *bytes, size_t size) {
   uc_arena_free(&pool);
 }
 
+void uc_write_scratch_file(const char *path, const void *bytes, size_t size) {
+  put(path, bytes, size, path, false);
+}
+
 void uc_copy_file(const char *from, const char *to) {
   struct uc_file file = uc_read_file(from);
   put(to, file.bytes, file.size, from, false);
@@ -115,6 +119,15 @@ void uc_empty_directory(const char *path) {
   uc_remove_directory(path);
   if (mkdir(path, ACCESSPERMS) != 0)
     uc_fatal("cannot create %s: %s", path, strerror(errno));
+}
+
+void uc_make_parents(const char *path) {
+  char *parent = uc_format("%s", path);
+  if (uc_go_up(parent) && access(parent, F_OK) != 0) {
+    uc_make_parents(parent);
+    mkdir(parent, ACCESSPERMS);
+  }
+  free(parent);
 }
 
 void uc_show_log(const char *path) {

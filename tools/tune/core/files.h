@@ -14,15 +14,21 @@ uint64_t uc_hash_file(const char *path);
  * it stays one. */
 void uc_replace_file(const char *path, const char *bytes, size_t size);
 
+/* The same for a file that need not outlast a power cut. */
+void uc_write_scratch_file(const char *path, const void *bytes, size_t size);
+
 /* Puts a copy with the original's mode in the place of `to`, in one step. */
 void uc_copy_file(const char *from, const char *to);
 
-/* Removes what either of those two has left beside `path`, if it was killed. Never fails. */
+/* Removes what one of these has left beside `path`, if it was killed. Never fails. */
 void uc_remove_temporary(const char *path);
 
 /* These remove all that is at `path`, if anything is. The second leaves an empty directory. */
 void uc_remove_directory(const char *path);
 void uc_empty_directory(const char *path);
+
+/* Creates the directories above a real path, as far as it can. */
+void uc_make_parents(const char *path);
 
 /* Repeats the end of a command's log on standard error. */
 void uc_show_log(const char *path);

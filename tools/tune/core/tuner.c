@@ -26,6 +26,11 @@ double uc_share_within(const struct uc_tuner *tuner, size_t loop) {
   return share;
 }
 
+bool uc_is_worth_tuning(const struct uc_tuner *tuner, size_t loop) {
+  static const double least_share = 0.005;
+  return uc_share_within(tuner, loop) >= least_share;
+}
+
 struct uc_trial *uc_best_trial(const struct uc_group *group) {
   for (size_t i = group->trials.count; i--;)
     if (group->trials.at[i].result == UC_BETTER)

@@ -47,6 +47,10 @@ struct uc_known_loop {
   size_t nest;                 /* The outermost loop around it. */
   double share;                /* Of the workload's time, without the loops inside it. */
   int group;
+
+  const char *histogram; /* The file in which it counts its iterations, or NULL. */
+  uint64_t usual_trips;  /* As a value of UC_TRIPS. */
+  double usual_share;    /* Of its iterations, in runs of those lengths. */
 };
 
 enum uc_result { UC_BETTER, UC_NO_BETTER, UC_SAME_CODE, UC_TOO_LARGE, UC_DROPPED, UC_RESULT_COUNT };
@@ -127,6 +131,9 @@ size_t uc_end_of_loop(const struct uc_tuner *tuner, size_t loop);
 
 /* Of the baseline's time, with the loops inside it. */
 double uc_share_within(const struct uc_tuner *tuner, size_t loop);
+
+/* Whether that share is large enough. */
+bool uc_is_worth_tuning(const struct uc_tuner *tuner, size_t loop);
 
 /* The last trial that did better; NULL if the baseline still leads. */
 struct uc_trial *uc_best_trial(const struct uc_group *group);

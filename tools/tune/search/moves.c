@@ -12,11 +12,8 @@ enum {
   LOOSE_MAX_SIZE = 20000  /* Five times the default. */
 };
 
-/* Above that of any move with odds. */
-static const double priority_of_earlier_rules = 1e6;
-
-/* A loop with less of the time than this is left alone. */
-static const double least_share = 0.005;
+/* Both put a move before all that have mere odds. */
+static const double priority_of_earlier_rules = 1e9, odds_of_usual_trips = 1e4;
 
 /* The model can be wrong, so it only shifts the order. */
 static const double most_model_weight = 4;
@@ -107,6 +104,23 @@ static void offer_earlier_rules(struct lister *lister, size_t nest) {
   }
   if (config.count)
     UC_APPEND(lister->moves, (struct uc_move){config, config.at[0], priority_of_earlier_rules});
+}
+
+/* First all that the nest has, as the copies gain most where every count is known. Then each. */
+static void offer_usual_trips(struct lister *lister, size_t nest) {
+  struct uc_move all = {0};
+  for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
+    const struct uc_known_loop *loop = &lister->tuner->loops.at[i];
+    if (!loop->usual_share || !uc_is_worth_tuning(lister->tuner, i))
+      continue;
+    offer(lister, i, UC_TRIPS, loop->usual_trips, 0.7 * loop->usual_share);
+    all.focus = (struct uc_edit){i, UC_TRIPS, loop->usual_trips};
+    all.priority = fmax(all.priority, odds_of_usual_trips * loop->usual_share *
+                                          uc_share_within(lister->tuner, i));
+    uc_set_in_config(&all.config, all.focus);
+  }
+  if (all.config.count)
+    UC_APPEND(lister->moves, all);
 }
 
 /* Under -fno-unroll-loops or unroll = "off", the heuristic needs leave to unroll as well. */
@@ -271,9 +285,8 @@ static bool are_neighbours(const struct uc_tuner *tuner, size_t first, size_t se
 
 static void offer_fusion(struct lister *lister, size_t loop) {
   size_t next = end_of(lister, loop);
-  if (are_neighbours(lister->tuner, loop, next) &&
-      uc_share_within(lister->tuner, next) >= least_share && !is_gone(verdict_of(lister, loop)) &&
-      !is_gone(verdict_of(lister, next)))
+  if (are_neighbours(lister->tuner, loop, next) && uc_is_worth_tuning(lister->tuner, next) &&
+      !is_gone(verdict_of(lister, loop)) && !is_gone(verdict_of(lister, next)))
     uc_set_in_config(offer(lister, loop, UC_FUSE, true, 0.2),
                      (struct uc_edit){next, UC_FUSE, true});
 }
@@ -282,12 +295,13 @@ struct uc_moves uc_list_moves(const struct uc_tuner *tuner, size_t nest, bool fr
   struct lister lister = {tuner, from_best, {0}};
   if (!from_best)
     offer_earlier_rules(&lister, nest);
-  if (uc_share_within(tuner, nest) < least_share)
+  if (!uc_is_worth_tuning(tuner, nest))
     return lister.moves;
+  offer_usual_trips(&lister, nest);
   offer_judgements(&lister, nest);
   offer_refusals(&lister, nest);
   for (size_t i = nest, end = end_of(&lister, nest); i < end; i++) {
-    if (uc_share_within(tuner, i) < least_share)
+    if (!uc_is_worth_tuning(tuner, i))
       continue;
     offer_nest_keys(&lister, i);
     offer_fusion(&lister, i);
