@@ -8,6 +8,7 @@
 #include "passes/llvm/stamp.h"
 #include "passes/nests/stage.h"
 #include "passes/remarks/verdicts.h"
+#include "passes/rounding/rounding.h"
 #include "passes/stages.h"
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/GVN.h>
@@ -173,6 +174,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
         if (!session.in_trial) {
           addStage(passes, session, uc_instrument_trip_counts);
           addStage(passes, session, uc_hint_at_nests);
+          addStage(passes, session, uc_pin_for_policy);
           addStage(passes, session, uc_transform_nests);
           passes.addPass(NestsDonePass(session));
         }

@@ -46,7 +46,7 @@ static const struct {
     [UC_WHY_UNOPTIMIZED] = {"unoptimized", "nothing is transformed at -O0 or under optnone"},
     [UC_WHY_NO_GAIN] = {"no-gain", "a trial showed no gain worth the size"},
     [UC_WHY_ROUNDING] = {"rounding",
-                         "it would change where a vectorized sum of products is rounded"},
+                         "floating-point results might no longer equal clang's to the bit"},
     [UC_WHY_MINOR] = {"minor", "it does too little of the work around it to repay the size"},
     [UC_WHY_NO_TRIAL] = {"no-trial", "it cannot be tried apart from its function"},
     [UC_WHY_BUDGET] = {"budget", "trying it would take this file's compile past its budget"},

@@ -1,5 +1,6 @@
 /* Builds the value graph, simplifying each computation as LLVM will once the nest is unrolled. */
 #include "passes/simulate/graph.h"
+#include "passes/rounding/operations.h"
 
 /* A division by a constant becomes a multiplication and a shift. */
 enum { CONSTANT_DIVISION_SIZE = 2 };
@@ -111,7 +112,8 @@ static struct uc_node *simplify(struct uc_graph *graph, LLVMValueRef instruction
 
 struct uc_node *uc_fold(struct uc_graph *graph, LLVMValueRef instruction, struct uc_node **operands,
                         unsigned count) {
-  if (count > UC_STAND_INS)
+  /* An inexact call will be pinned, and so is made whatever its arguments. */
+  if (count > UC_STAND_INS || uc_is_inexact_call(instruction))
     return NULL;
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMGetElementPtr:

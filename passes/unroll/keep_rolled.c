@@ -7,6 +7,7 @@
 #include "passes/planner/objective.h"
 #include "passes/planner/trials.h"
 #include "passes/remarks/verdicts.h"
+#include "passes/rounding/rounding.h"
 #include "passes/transform/table.h"
 #include "passes/unroll/unroll.h"
 
@@ -55,7 +56,7 @@ static bool may_spill(struct uc_visit *visit, const struct uc_body *body) {
              uc_register_count(visit->function, true);
 }
 
-enum uc_reason uc_harm_of_unrolling(struct uc_visit *visit) {
+static enum uc_reason find_harm(struct uc_visit *visit) {
   const struct uc_settings *settings = &visit->site.settings;
   /* Who sets these has said how far to unroll. */
   if (uc_is_set(settings, UC_THRESHOLD) || uc_is_set(settings, UC_FULL_MAX_COUNT) ||
@@ -75,6 +76,13 @@ enum uc_reason uc_harm_of_unrolling(struct uc_visit *visit) {
   return needs_loop_vectorizer(visit, &body) ? UC_WHY_VECTORIZES
          : may_spill(visit, &body)           ? UC_WHY_SPILLS
                                              : UC_NO_REASON;
+}
+
+/* Nothing can be pinned before inlining is over, so a loop that may bear on rounding goes clang's
+ * way. */
+enum uc_reason uc_harm_of_unrolling(struct uc_visit *visit) {
+  enum uc_reason harm = find_harm(visit);
+  return harm && !uc_rounding_depends_on_loops(visit->function) ? harm : UC_NO_REASON;
 }
 
 /* The model overrates what spilling code gains from dropping its loop's few instructions. */

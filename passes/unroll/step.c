@@ -2,6 +2,7 @@
 #include "passes/hints.h"
 #include "passes/llvm/compat.h"
 #include "passes/requests/caps.h"
+#include "passes/rounding/rounding.h"
 #include "passes/unroll/unroll.h"
 
 enum {
@@ -22,7 +23,7 @@ bool uc_is_complete(const struct uc_visit *visit, const struct uc_unrolling *ste
 bool uc_is_spared(struct uc_visit *visit) {
   return visit->request.wish == UC_WISH_NONE && !visit->function->for_size &&
          uc_heuristic_is_on(visit->function, &visit->site.settings) &&
-         uc_is_cold(visit->function, visit->loop);
+         uc_is_cold(visit->function, visit->loop) && !uc_rounding_depends_on_loops(visit->function);
 }
 
 /* full_max_count is left out: as a cap, it needs to see what LLVM would do without it. */

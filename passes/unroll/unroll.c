@@ -5,6 +5,7 @@
 #include "passes/nests/stage.h"
 #include "passes/remarks/verdicts.h"
 #include "passes/requests/caps.h"
+#include "passes/rounding/rounding.h"
 #include "passes/stages.h"
 
 static unsigned copies_made(const struct uc_visit *visit, const struct uc_unrolling *step) {
@@ -78,6 +79,15 @@ static bool inspect(struct uc_visit *visit) {
   return true;
 }
 
+/* Whether the step unrolls a loop that clang would still have after inlining. */
+static bool is_early_by_policy(struct uc_visit *visit, const struct uc_unrolling *step) {
+  if (visit->point != UC_EARLY || !uc_is_complete(visit, step) ||
+      !uc_departs_from_clang(&visit->site.settings))
+    return false;
+  struct uc_unrolling advice = uc_ask_llvm(visit->unroller, &visit->facts.limits);
+  return !uc_is_complete(visit, &advice);
+}
+
 static enum uc_outcome decide(struct uc_visit *visit) {
   if (visit->request.wish == UC_WISH_OFF || !inspect(visit) || uc_stays_rolled(visit))
     return UC_UNCHANGED;
@@ -91,6 +101,8 @@ static enum uc_outcome decide(struct uc_visit *visit) {
   struct uc_unrolling step = uc_choose_step(visit);
   if (uc_is_complete(visit, &step) && uc_keeps_rolled(visit))
     return UC_UNCHANGED;
+  if (is_early_by_policy(visit, &step))
+    uc_pin_before_unrolling(visit->function, visit->loop);
   enum uc_outcome outcome = apply(visit, step);
   if (outcome != UC_UNCHANGED || visit->point == UC_EARLY || !visit->request.is_hint ||
       is_heuristic_set_off(visit))
