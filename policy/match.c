@@ -18,6 +18,16 @@ static void resolve_file(struct uc_policy *policy, const char *path) {
     file->subject_path = uc_relative_path(pool, file->directory, policy->subject_real_path);
 }
 
+static const char *const *compact_names(struct uc_arena *pool, const char *const *names,
+                                        size_t count) {
+  char **compact = (char **)uc_arena_take(pool, count * sizeof *compact);
+  for (size_t i = 0; i < count; i++) {
+    compact[i] = uc_arena_copy(pool, names[i]);
+    uc_compact_name(compact[i]);
+  }
+  return (const char *const *)compact;
+}
+
 /* The place in the form that selectors are compared with. */
 static struct uc_place subject_for(struct uc_policy *policy, const struct uc_place *place,
                                    struct uc_arena *pool) {
@@ -27,20 +37,31 @@ static struct uc_place subject_for(struct uc_policy *policy, const struct uc_pla
     resolve_file(policy, place->file);
     subject.file = policy->subject_real_path;
   }
-  char **names = (char **)uc_arena_take(pool, place->name_count * sizeof *names);
-  for (size_t i = 0; i < place->name_count; i++) {
-    names[i] = uc_arena_copy(pool, place->names[i]);
-    uc_compact_name(names[i]);
-  }
-  subject.names = (const char *const *)names;
+  subject.names = compact_names(pool, place->names, place->name_count);
+  subject.destination = compact_names(pool, place->destination, place->destination_count);
   return subject;
 }
 
-static bool any_name_matches(const char *glob, const struct uc_place *subject) {
-  for (size_t i = 0; i < subject->name_count; i++)
-    if (uc_name_matches(glob, subject->names[i]))
+static bool any_name_matches(const char *glob, const char *const *names, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (uc_name_matches(glob, names[i]))
       return true;
   return false;
+}
+
+bool uc_policy_names_destination(const struct uc_policy *policy, const char *const *names,
+                                 size_t name_count) {
+  struct uc_arena pool = {0};
+  const char *const *compact = compact_names(&pool, names, name_count);
+  bool is_named = false;
+  for (size_t i = 0; i < policy->rule_count; i++)
+    for (unsigned j = 0; j < policy->rules[i]->choice_count && !is_named; j++) {
+      const struct uc_choice *choice = &policy->rules[i]->choices[j];
+      is_named = choice->selector == UC_SELECT_INLINED_INTO &&
+                 any_name_matches(choice->text, compact, name_count);
+    }
+  uc_arena_free(&pool);
+  return is_named;
 }
 
 /* Whether a selector matches, given whether it did before this choice. As in .gitignore, the last
@@ -57,8 +78,10 @@ static bool matches_after(bool matched, const struct uc_choice *choice, const st
     return matched || (subject->cpu && uc_name_matches(text, subject->cpu));
   case UC_SELECT_TARGET:
     return matched || (subject->triple && uc_target_matches(text, subject->triple));
+  case UC_SELECT_INLINED_INTO:
+    return matched || any_name_matches(text, subject->destination, subject->destination_count);
   case UC_SELECT_FUNCTION:
-    return matched || any_name_matches(text, subject);
+    return matched || any_name_matches(text, subject->names, subject->name_count);
   default:
     if (text[0] == '!')
       return matched && !uc_path_matches(text + 1, rule->file->subject_path);

@@ -35,7 +35,15 @@ struct uc_place {
   unsigned line;        /* 0 likewise. */
   const char *triple;
   const char *cpu; /* From uc_cpu_name. */
+  /* Every spelling of the function in which the loop ends up. With none, no `inlined_into` rule
+   * matches. */
+  const char *const *destination;
+  size_t destination_count;
 };
+
+/* Whether some rule's `inlined_into` matches a function with these spellings. */
+bool uc_policy_names_destination(const struct uc_policy *policy, const char *const *names,
+                                 size_t name_count);
 
 /* Lays `defaults` and then each matching rule on `settings`. What comes from a group that sets
  * override_pragmas, and no later group replaces, is also laid on `overriding`: the caller puts that

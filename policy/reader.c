@@ -11,8 +11,13 @@
 enum { MOST_ERRORS = 20 };
 
 const char *const uc_selector_names[UC_SELECTOR_COUNT + 1] = {
-    [UC_SELECT_LINE] = "line",     [UC_SELECT_LOOP] = "loop",         [UC_SELECT_CPU] = "cpu",
-    [UC_SELECT_TARGET] = "target", [UC_SELECT_FUNCTION] = "function", [UC_SELECT_FILE] = "file",
+    [UC_SELECT_LINE] = "line",
+    [UC_SELECT_LOOP] = "loop",
+    [UC_SELECT_CPU] = "cpu",
+    [UC_SELECT_TARGET] = "target",
+    [UC_SELECT_INLINED_INTO] = "inlined_into",
+    [UC_SELECT_FUNCTION] = "function",
+    [UC_SELECT_FILE] = "file",
 };
 
 struct reader {
@@ -78,6 +83,7 @@ static const char *unmet_expectation(enum uc_selector selector, const char *text
     return text && (uc_architecture(text, strlen(text)) || strpbrk(text, "-*?["))
                ? NULL
                : "\"x86_64\", \"aarch64\" or a glob over the triple, such as \"riscv64-*\"";
+  case UC_SELECT_INLINED_INTO:
   case UC_SELECT_FUNCTION:
     return text && *text && *text != '!' ? NULL : "a name or a glob, such as \"conv_*\"";
   default:
@@ -98,7 +104,8 @@ static void read_choice(struct reader *reader, const config_setting_t *setting,
   char *text = written ? uc_arena_copy(reader->pool, written) : NULL;
   if (choice->selector == UC_SELECT_LOOP && number)
     text = uc_arena_copy(reader->pool, uc_text_of("%lld", number).at);
-  if (choice->selector == UC_SELECT_FUNCTION && text)
+  if ((choice->selector == UC_SELECT_FUNCTION || choice->selector == UC_SELECT_INLINED_INTO) &&
+      text)
     uc_compact_name(text);
   choice->text = text ? text : "";
   const char *expected = unmet_expectation(choice->selector, text);

@@ -46,7 +46,7 @@ void removeTag(const Latches &latches, const SourceLoop &loop) {
 class Stamper {
 public:
   Stamper(Module &module, const Unit &unit)
-      : module(module), unit(unit), places(unit.context, unit.index), writer(module),
+      : module(module), unit(unit), places(unit.context, unit.index), writer(module, unit.policy),
         triple(unit.context.getTargetInfo().getTriple().str()) {}
 
   void run() {
@@ -59,7 +59,7 @@ public:
         functions.push_back(find(function));
     for (const FoundFunction &function : functions) {
       const auto [place, sources] = describe(function, nullptr);
-      writer.stampFunction(*function.code, place, sources);
+      writer.stampFunction(*function.code, place, withPolicy(place, sources));
     }
     stampLoops(functions);
     writer.finish();
@@ -125,7 +125,14 @@ private:
     return function;
   }
 
-  // The loop, or without one the function itself.
+  std::function<uc_sources(DestinationNames)> withPolicy(const Place &place,
+                                                         const uc_sources &sources) const {
+    return [&](DestinationNames destination) {
+      return matchPolicy(unit.policy, place, destination, triple, sources);
+    };
+  }
+
+  // The loop, or without one the function itself, and what flags and pragmas say of it.
   std::pair<Place, uc_sources> describe(const FoundFunction &function, const SourceLoop *loop) {
     Place place = {{function.code ? function.code->getName().str() : ""},
                    "",
@@ -140,7 +147,6 @@ private:
     }
     if (loop)
       sources.loop_pragmas = unit.pragmas.loopSettings(*loop);
-    matchPolicy(unit.policy, place, triple, sources);
     return {place, sources};
   }
 
@@ -155,7 +161,8 @@ private:
 
   void stampLoop(const FoundFunction &function, const FoundLoop &loop) {
     const auto [place, sources] = describe(function, loop.source);
-    writer.stampLoop(loop.latches, place, sources, isOffByDefault(function, loop.source));
+    writer.stampLoop(loop.latches, place, withPolicy(place, sources),
+                     isOffByDefault(function, loop.source));
   }
 
   void stampLoops(const std::vector<FoundFunction> &functions) {

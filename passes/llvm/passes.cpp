@@ -1,5 +1,6 @@
 // Walks functions and loops in LLVM's order, and keeps its pass managers informed of changes.
 #include "passes/llvm/passes.h"
+#include "passes/llvm/stamp.h"
 #include "passes/stages.h"
 #include <llvm/ADT/PriorityWorklist.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -12,6 +13,8 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &loop, LoopAnalysisManager &,
                                        LoopStandardAnalysisResults &results, LPMUpdater &updater) {
   // With a sample profile, a ThinLTO compile has no early point.
   if (!session.skippedEarlyUnroller && !session.in_trial)
+    return PreservedAnalyses::all();
+  if (awaitsInlining(loop))
     return PreservedAnalyses::all();
   session.readTuning();
   Loop *parent = loop.getParentLoop();

@@ -36,6 +36,13 @@ struct StartPass : PassInfoMixin<StartPass> {
   Session &session;
 };
 
+struct ChooseVariantsPass : PassInfoMixin<ChooseVariantsPass> {
+  static bool isRequired() { return true; }
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    return chooseVariants(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
 struct EndPass : PassInfoMixin<EndPass> {
   explicit EndPass(Session &session) : session(session) {}
   static bool isRequired() { return true; }
@@ -172,6 +179,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
         if (!session.level)
           return;
         if (!session.in_trial) {
+          passes.addPass(createModuleToFunctionPassAdaptor(ChooseVariantsPass()));
           addStage(passes, session, uc_instrument_trip_counts);
           addStage(passes, session, uc_hint_at_nests);
           addStage(passes, session, uc_pin_for_policy);

@@ -23,7 +23,7 @@ std::optional<unsigned> markKind(const LLVMContext &context) {
 
 void markIfScalar(const Loop &loop) {
   const uc_site site = siteOf(loop);
-  if (uc_value(&site.settings, UC_VECTORIZE, true))
+  if (uc_value(&site.settings, UC_VECTORIZE, true) || awaitsInlining(loop))
     return;
   MDNode *mark = MDNode::get(loop.getHeader()->getContext(), {});
   for (BasicBlock *block : loop.blocks())

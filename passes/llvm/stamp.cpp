@@ -17,22 +17,8 @@ namespace {
 
 constexpr StringLiteral siteName = "uclang.site";
 
-Metadata *encodeNumber(LLVMContext &context, uint64_t value, unsigned bits = 32) {
-  return ConstantAsMetadata::get(ConstantInt::get(IntegerType::get(context, bits), value));
-}
-
 Metadata *encodeText(LLVMContext &context, const char *text) {
   return text ? MDString::get(context, text) : nullptr;
-}
-
-// Stamps may come back in a .ll file, so the decoders trust nothing of their shape.
-const Metadata *operandAt(const MDNode &node, unsigned index) {
-  return index < node.getNumOperands() ? node.getOperand(index).get() : nullptr;
-}
-
-uint64_t numberAt(const MDNode &node, unsigned index) {
-  const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operandAt(node, index));
-  return number ? number->getLimitedValue() : 0;
 }
 
 // The context keeps its strings in a StringMap, which ends each with a null.
@@ -111,6 +97,20 @@ MDNode *withoutStamp(MDNode *id) {
 }
 
 } // namespace
+
+Metadata *encodeNumber(LLVMContext &context, uint64_t value, unsigned bits) {
+  return ConstantAsMetadata::get(ConstantInt::get(IntegerType::get(context, bits), value));
+}
+
+// Stamps may come back in a .ll file, so the decoders trust nothing of their shape.
+const Metadata *operandAt(const MDNode &node, unsigned index) {
+  return index < node.getNumOperands() ? node.getOperand(index).get() : nullptr;
+}
+
+uint64_t numberAt(const MDNode &node, unsigned index) {
+  const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operandAt(node, index));
+  return number ? number->getLimitedValue() : 0;
+}
 
 MDNode *encodeSettings(LLVMContext &context, const uc_settings &settings) {
   Properties list;

@@ -30,8 +30,14 @@ std::vector<uc_site> sitesOf(const llvm::Module &module);
 std::vector<uc_site> sitesLeftIn(const llvm::Function &function);
 
 // Stamps a module that the front end has not seen, such as a .ll or .bc input, from its policy.
-// Without a policy it does so only if `always`. Returns whether it changed the module.
+// Without a policy it does so only if `always`, or if a hint asks for unrolling. Returns whether it
+// changed the module.
 bool stampFromPolicy(llvm::Module &module, bool always);
+
+// Whether the loop's settings are open until it is known which function it ends up in.
+bool awaitsInlining(const llvm::Loop &loop);
+// Gives such loops their settings, once inlining is over. Returns whether there were any.
+bool chooseVariants(llvm::Function &function);
 
 // Puts back the stamps that LLVM's passes drop.
 void keepStamps(llvm::PassInstrumentationCallbacks &instrumentation);

@@ -4,6 +4,8 @@
 //               settings}
 //   settings  !{!{!"key", i64 value, i32 layer, i32 rank, !"file", i32 line}, ...}
 //
+// Where `inlined_into` rules bear on a loop, its site has one more operand: stamp_variants.h.
+//
 // !uclang.sites lists the loops' sites by id, and its presence marks the module as stamped.
 // !uclang.functions lists the functions' own, which the attribute "uclang-site" indexes.
 //
@@ -30,6 +32,11 @@ constexpr unsigned siteLocationIndex = 3;
 
 llvm::MDNode *encodeSettings(llvm::LLVMContext &context, const uc_settings &settings);
 llvm::MDNode *encodeSite(llvm::LLVMContext &context, const uc_site &site);
+
+// The operand at `index`, and the number there. Null and 0 if there is none.
+const llvm::Metadata *operandAt(const llvm::MDNode &node, unsigned index);
+uint64_t numberAt(const llvm::MDNode &node, unsigned index);
+llvm::Metadata *encodeNumber(llvm::LLVMContext &context, uint64_t value, unsigned bits = 32);
 
 bool isSite(const llvm::Metadata *property);
 unsigned idIn(const llvm::MDNode &site);

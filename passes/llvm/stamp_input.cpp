@@ -90,11 +90,11 @@ void listModule(Module &module) {
 void stampModule(Module &module, uc_policy &policy) {
   const std::string triple = tripleOf(module);
   const auto sourcesAt = [&](const Place &place) {
-    uc_sources sources{};
-    matchPolicy(policy, place, triple, sources);
-    return sources;
+    return [&, place](DestinationNames destination) {
+      return matchPolicy(policy, place, destination, triple);
+    };
   };
-  StampWriter writer(module);
+  StampWriter writer(module, policy);
   std::vector<std::pair<Function *, Place>> functions;
   for (Function &function : module)
     if (!function.isDeclaration())
@@ -104,13 +104,30 @@ void stampModule(Module &module, uc_policy &policy) {
   for (const auto &[function, functionPlace] : functions)
     for (const NaturalLoop &loop : naturalLoops(*function)) {
       Place place = placeOf(loop, functionPlace);
-      const uc_sources sources = sourcesAt(place);
+      const auto sources = sourcesAt(place);
       // Rules name the input, whether or not it has debug information. Remarks name the source.
       if (loop.start)
         place.file = pathOf(*loop.start);
       writer.stampLoop(loop.latches, place, sources, false);
     }
   writer.finish();
+}
+
+SmallVector<const char *> cStrings(ArrayRef<std::string> strings) {
+  return to_vector(map_range(strings, [](const std::string &each) { return each.c_str(); }));
+}
+
+// Such a loop may draw a warning, which has to name it.
+bool asksForUnrolling(const BasicBlock &block) {
+  Properties properties = propertiesOf(block.getTerminator()->getMetadata(LLVMContext::MD_loop));
+  bool asks = false;
+  editProperties(properties, [&](const Properties &list) {
+    asks |= any_of(list, [](const Metadata *property) {
+      const StringRef name = propertyName(property);
+      return name.starts_with("llvm.loop.unroll.") && !name.ends_with(".disable");
+    });
+  });
+  return asks;
 }
 
 } // namespace
@@ -128,11 +145,9 @@ std::vector<NaturalLoop> naturalLoops(Function &function) {
   return found;
 }
 
-void matchPolicy(uc_policy &policy, const Place &place, const std::string &triple,
-                 uc_sources &sources) {
-  SmallVector<const char *> names;
-  for (const std::string &name : place.names)
-    names.push_back(name.c_str());
+uc_sources matchPolicy(uc_policy &policy, const Place &place, DestinationNames destination,
+                       const std::string &triple, uc_sources sources) {
+  const auto names = cStrings(place.names), destinationNames = cStrings(destination);
   const bool isLoop = !place.position.empty();
   const uc_place selected = {place.file.c_str(),
                              names.data(),
@@ -140,8 +155,16 @@ void matchPolicy(uc_policy &policy, const Place &place, const std::string &tripl
                              isLoop ? place.position.c_str() : nullptr,
                              isLoop ? place.line : 0,
                              triple.c_str(),
-                             place.cpu.c_str()};
+                             place.cpu.c_str(),
+                             destinationNames.data(),
+                             destinationNames.size()};
   uc_policy_match(&policy, &selected, &sources.policy, &sources.overriding);
+  return sources;
+}
+
+bool isDestination(const uc_policy &policy, const Place &function) {
+  const auto names = cStrings(function.names);
+  return uc_policy_names_destination(&policy, names.data(), names.size());
 }
 
 const char *loopListFile() {
@@ -189,7 +212,8 @@ bool stampFromPolicy(Module &module, bool always) {
     errs() << "warning: " << warning << '\n';
   if (loopListFile())
     listModule(module);
-  if (!always && !uc_policy_file(policy.get(), 0))
+  if (!always && !uc_policy_file(policy.get(), 0) &&
+      none_of(module, [](const Function &function) { return any_of(function, asksForUnrolling); }))
     return false;
   stampModule(module, *policy);
   return true;

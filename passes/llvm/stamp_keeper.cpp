@@ -1,7 +1,7 @@
 // Some passes drop a loop's ID when they rewrite its branch back, as for a `break` that leaves the
 // scope of a variable. The ID is noted before each such pass, and the stamp put back afterwards.
 #include "passes/llvm/stamp.h"
-#include "passes/llvm/stamp_format.h"
+#include "passes/llvm/stamp_variants.h"
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
@@ -64,9 +64,8 @@ bool fallsBackRightly(const Function &function, const MDNode &site) {
     return other && settingsIn(*other) == settingsIn(site);
   };
   const NamedMDNode *all = function.getParent()->getNamedMetadata(functionSitesName);
-  return isAlike(functionSite(function)) &&
-         (function.use_empty() || function.hasFnAttribute(Attribute::NoInline) ||
-          all_of(all->operands(), isAlike));
+  return !dependsOnInlining(site) && isAlike(functionSite(function)) &&
+         (!mayBeInlined(function) || all_of(all->operands(), isAlike));
 }
 
 // Any property would make the code differ from clang's, so where the settings are safe only the

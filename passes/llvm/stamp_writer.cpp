@@ -85,6 +85,8 @@ void addHints(LLVMContext &context, Properties &list, const uc_resolution &resol
     list.push_back(makeProperty(context, vectorizeWidth, 1));
   if (resolution.interleave)
     list.push_back(makeProperty(context, interleaveCount, resolution.interleave));
+  if (resolution.obeys_nounroll)
+    list.push_back(MDNode::get(context, MDString::get(context, UC_HINT_NOUNROLL)));
 }
 
 uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
@@ -110,7 +112,12 @@ void setProperties(const Latches &latches, const Properties &properties) {
     latch->setMetadata(LLVMContext::MD_loop, id);
 }
 
-StampWriter::StampWriter(Module &module) : module(module) {
+void editHints(LLVMContext &context, Properties &properties, const uc_resolution &resolution) {
+  editProperties(properties, [&](Properties &list) { dropHints(list, resolution); });
+  editProperties(properties, [&](Properties &list) { addHints(context, list, resolution); });
+}
+
+StampWriter::StampWriter(Module &module, const uc_policy &policy) : module(module), policy(policy) {
   module.getOrInsertNamedMetadata(loopSitesName);
 }
 
@@ -122,10 +129,13 @@ void StampWriter::finish() {
     module.getOrInsertNamedMetadata(startsName)->addOperand(entry);
 }
 
-void StampWriter::stampFunction(Function &function, const Place &place, const uc_sources &sources) {
+void StampWriter::stampFunction(Function &function, const Place &place, SourcesIn sourcesIn) {
   const uc_hints none{};
+  const uc_sources sources = sourcesIn(place.names);
   const uc_settings settings = uc_resolve(&sources, &none).settings;
   NamedMDNode *list = module.getOrInsertNamedMetadata(functionSitesName);
+  if (isDestination(policy, place))
+    destinations.push_back({&function, place.names, list->getNumOperands()});
   function.addFnAttr(functionSiteAttribute, std::to_string(list->getNumOperands()));
   list->addOperand(encodeSite(module.getContext(), siteAt(place, 0, settings)));
   functionSettings[&function] = encodeSettings(module.getContext(), settings);
@@ -161,15 +171,38 @@ bool StampWriter::fallsBackRightly(const Function &function, const uc_settings &
          functionSettings.lookup(&function) == encodeSettings(module.getContext(), settings);
 }
 
-void StampWriter::stampLoop(const Latches &latches, const Place &place, const uc_sources &sources,
+ArrayRef<const Destination *> StampWriter::destinationsOf(const Latches &latches) {
+  if (reachable.empty())
+    reachable = reachableDestinations(module, destinations);
+  const auto found = reachable.find(latches.empty() ? nullptr : latches.front()->getFunction());
+  return found == reachable.end() ? ArrayRef<const Destination *>() : found->second;
+}
+
+void StampWriter::stampLoop(const Latches &latches, const Place &place, SourcesIn sourcesIn,
                             bool offByDefault) {
   LLVMContext &context = module.getContext();
   const uc_hints hints = hintsOf(propertiesAt(latches), place, offByDefault);
-  const uc_resolution resolution = uc_resolve(&sources, &hints);
-
   NamedMDNode *sites = module.getNamedMetadata(loopSitesName);
   const unsigned id = place.position.empty() ? 0 : sites->getNumOperands() + 1;
-  MDNode *site = encodeSite(context, siteAt(place, id, resolution.settings));
+  const auto resolveIn = [&](DestinationNames destination) {
+    const uc_sources sources = sourcesIn(destination);
+    const uc_resolution resolution = uc_resolve(&sources, &hints);
+    return std::pair(resolution, encodeSite(context, siteAt(place, id, resolution.settings)));
+  };
+
+  const bool stays = !latches.empty() && !mayBeInlined(*latches.front()->getFunction());
+  auto [resolution, site] = resolveIn(stays ? DestinationNames(place.names) : DestinationNames());
+  MDNode *const usual = encodeVariant(0, *site, resolution);
+  Properties variants;
+  for (const Destination *destination : destinationsOf(latches))
+    if (const auto [there, siteThere] = resolveIn(destination->names);
+        encodeVariant(0, *siteThere, there) != usual)
+      variants.push_back(encodeVariant(destination->index, *siteThere, there));
+  if (!variants.empty()) {
+    variants.push_back(usual);
+    site = withVariants(*site, variants);
+    resolution = {};
+  }
   // A listed loop that is never met again counts as removed, so one that cannot be known is left
   // out.
   const bool isKnowable = latches.empty() || rewriteID(latches, hints, resolution, site, id);
@@ -182,13 +215,9 @@ bool StampWriter::rewriteID(const Latches &latches, const uc_hints &hints,
                             const uc_resolution &resolution, MDNode *site, unsigned id) {
   LLVMContext &context = module.getContext();
   Properties properties = propertiesAt(latches);
-  editProperties(properties, [&](Properties &list) { dropHints(list, resolution); });
-  editProperties(properties, [&](Properties &list) { addHints(context, list, resolution); });
-  if (hints.unroll == UC_HINT_OFF && !resolution.drop_unroll_hints)
-    editProperties(properties, [&](Properties &list) {
-      list.push_back(MDNode::get(context, MDString::get(context, UC_HINT_NOUNROLL)));
-    });
+  editHints(context, properties, resolution);
   const bool takesStamp = !onlyLocations(properties) || hints.unroll != UC_HINT_NONE ||
+                          dependsOnInlining(*site) ||
                           !fallsBackRightly(*latches.front()->getFunction(), resolution.settings);
   if (takesStamp)
     editProperties(properties, [&](Properties &list) { list.push_back(site); });

@@ -2,7 +2,7 @@
 #ifndef UCLANG_PASSES_LLVM_STAMP_WRITER_H
 #define UCLANG_PASSES_LLVM_STAMP_WRITER_H
 
-#include "passes/llvm/stamp_format.h"
+#include "passes/llvm/stamp_variants.h"
 #include "passes/requests/precedence.h"
 #include "policy/policy.h"
 #include <llvm/ADT/DenseMap.h>
@@ -35,9 +35,15 @@ struct Place {
   unsigned line = 0, column = 0;
 };
 
-// Fills in what the policy says of `place`.
-void matchPolicy(uc_policy &policy, const Place &place, const std::string &triple,
-                 uc_sources &sources);
+// Every spelling of the function in which a loop ends up. Empty for one that no rule names.
+using DestinationNames = llvm::ArrayRef<std::string>;
+// All that is said of one loop or function, given where it ends up.
+using SourcesIn = llvm::function_ref<uc_sources(DestinationNames)>;
+
+// Adds to `sources` what the policy says of `place`.
+uc_sources matchPolicy(uc_policy &policy, const Place &place, DestinationNames destination,
+                       const std::string &triple, uc_sources sources = {});
+bool isDestination(const uc_policy &policy, const Place &function);
 
 // The file that UCLANG_LIST_LOOPS names, or null.
 const char *loopListFile();
@@ -49,6 +55,9 @@ using Latches = llvm::SmallVector<llvm::Instruction *, 2>;
 
 Properties propertiesAt(const Latches &latches);
 void setProperties(const Latches &latches, const Properties &properties);
+
+// Makes LLVM's own properties agree with the resolution.
+void editHints(llvm::LLVMContext &context, Properties &properties, const uc_resolution &resolution);
 
 struct NaturalLoop {
   Latches latches;
@@ -62,14 +71,14 @@ std::vector<NaturalLoop> naturalLoops(llvm::Function &function);
 // Takes every function first, and then the loops in source order.
 class StampWriter {
 public:
-  explicit StampWriter(llvm::Module &module);
+  StampWriter(llvm::Module &module, const uc_policy &policy);
 
-  void stampFunction(llvm::Function &function, const Place &place, const uc_sources &sources);
+  void stampFunction(llvm::Function &function, const Place &place, SourcesIn sourcesIn);
 
   // A place with no position gives the loop its function's site, as for a loop made of gotos. A
   // loop with no latches is only listed. `offByDefault` says that a hint against unrolling is not
   // the user's.
-  void stampLoop(const Latches &latches, const Place &place, const uc_sources &sources,
+  void stampLoop(const Latches &latches, const Place &place, SourcesIn sourcesIn,
                  bool offByDefault);
 
   void finish();
@@ -77,10 +86,14 @@ public:
 private:
   bool rewriteID(const Latches &latches, const uc_hints &hints, const uc_resolution &resolution,
                  llvm::MDNode *site, unsigned id);
+  llvm::ArrayRef<const Destination *> destinationsOf(const Latches &latches);
   void findExposedFunctions();
   bool fallsBackRightly(const llvm::Function &function, const uc_settings &settings);
 
   llvm::Module &module;
+  const uc_policy &policy;
+  std::vector<Destination> destinations;
+  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const Destination *, 1>> reachable;
   llvm::DenseMap<const llvm::Function *, const llvm::MDNode *> functionSettings;
   // Those that may be inlined into a function with other settings.
   llvm::DenseSet<const llvm::Function *> exposed;

@@ -114,6 +114,7 @@ struct uc_resolution uc_resolve(const struct uc_sources *sources, const struct u
 
   if (!hint_stays)
     resolve_unrolling(&result, hints);
+  result.obeys_nounroll = hints->unroll == UC_HINT_OFF && !result.drop_unroll_hints;
   resolve_vectorizing(&result, hints, &overriding);
   resolve_interleaving(&result, hints, &overriding);
   return result;

@@ -35,6 +35,7 @@ struct uc_resolution {
   struct uc_settings settings;
   bool drop_unroll_hints, drop_vectorize_hints, drop_interleave_hint;
   bool disable_unrolling, disable_vectorizing;
+  bool obeys_nounroll; /* The user's own hint against unrolling stands. */
   unsigned interleave; /* 0 adds no hint. */
 };
 

@@ -13,18 +13,26 @@
 
 #define DATABASE_NAME "compile_commands.json"
 
+/* What is inlined where is not known before the optimizer. So `inlined_into` has only to name some
+ * function of the build, and the other selectors some place. */
+enum { DESTINATION = 1 << UC_SELECT_INLINED_INTO, OTHERS = UC_ALL_SELECTORS & ~DESTINATION };
+
 struct coverage {
   struct uc_policy *policy;
-  bool *matched; /* For each rule. */
+  unsigned *matched; /* For each rule, which of the two have matched. */
 };
 
 static void note_match(void *context, size_t rule, unsigned failing) {
-  (void)failing;
-  ((struct coverage *)context)->matched[rule] = true;
+  ((struct coverage *)context)->matched[rule] |=
+      (failing & DESTINATION ? 0 : DESTINATION) | (failing & OTHERS ? 0 : OTHERS);
 }
 
 static void note_place(void *context, const struct uc_place *place) {
-  uc_policy_visit(((struct coverage *)context)->policy, place, 0, note_match, context);
+  struct uc_place own = *place;
+  own.destination = place->names;
+  own.destination_count = place->name_count;
+  uc_policy_visit(((struct coverage *)context)->policy, &own, UC_ALL_SELECTORS, note_match,
+                  context);
 }
 
 static const char *find_database(struct uc_arena *pool, const char *given, const char *project) {
@@ -48,7 +56,8 @@ static size_t list_unmatched(const struct coverage *coverage) {
   size_t count = 0;
   for (size_t i = 0; i < policy->rule_count; i++) {
     const struct uc_rule *rule = policy->rules[i];
-    if (coverage->matched[i] || rule->file != policy->files || !rule->choice_count)
+    if (coverage->matched[i] == UC_ALL_SELECTORS || rule->file != policy->files ||
+        !rule->choice_count)
       continue;
     printf("%s:%u: warning: rule matches nothing: ", uc_short_path(rule->file->path), rule->line);
     uc_print_selectors(rule, UC_ALL_SELECTORS);
@@ -59,7 +68,7 @@ static size_t list_unmatched(const struct coverage *coverage) {
 }
 
 static int check_against(struct uc_policy *policy, const char *database) {
-  struct coverage coverage = {policy, uc_allocated(calloc(policy->rule_count, sizeof(bool)))};
+  struct coverage coverage = {policy, uc_allocated(calloc(policy->rule_count, sizeof(unsigned)))};
   struct uc_survey survey = uc_survey_database(database, note_place, &coverage);
   size_t unmatched = list_unmatched(&coverage);
   free(coverage.matched);

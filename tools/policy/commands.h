@@ -5,9 +5,10 @@
 /* Whatever was not given is NULL. */
 struct uc_request {
   const char *operands[2];
-  const char *database; /* -p */
-  const char *target;   /* --target */
-  const char *cpu;      /* --cpu */
+  const char *database;    /* -p */
+  const char *target;      /* --target */
+  const char *cpu;         /* --cpu */
+  const char *destination; /* --inlined-into */
 };
 
 int uc_init(const struct uc_request *request);

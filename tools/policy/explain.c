@@ -9,7 +9,6 @@
 #include "tools/policy/print.h"
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -86,11 +85,26 @@ static void print_heading(const struct uc_policy *policy, const struct uc_place 
   if (place->name_count)
     printf("%s in ", place->names[0]);
   fputs(place->file, stdout);
+  if (place->destination_count)
+    printf(", inlined into %s", place->destination[0]);
   if (place->triple)
     printf(" on %s", place->triple);
   if (place->cpu)
     printf(" for %s", place->cpu);
   puts(":");
+}
+
+enum { SPELLINGS = 2 };
+
+/* As written and without template arguments. Returns how many there are: none for NULL. */
+static size_t spell(struct uc_arena *pool, const char *function, const char *names[SPELLINGS]) {
+  if (!function)
+    return 0;
+  char *stripped = uc_arena_copy(pool, function);
+  uc_strip_template_arguments(stripped);
+  names[0] = function;
+  names[1] = stripped;
+  return SPELLINGS;
 }
 
 int uc_explain(const struct uc_request *request) {
@@ -104,24 +118,25 @@ int uc_explain(const struct uc_request *request) {
   if (!policy)
     return 1;
   uc_print_warnings(policy);
-  char *stripped = uc_format("%s", function ? function : "");
-  uc_strip_template_arguments(stripped);
-  const char *names[] = {function, stripped};
+  const char *names[SPELLINGS], *destination[SPELLINGS];
   struct uc_place place = {.file = file,
                            .names = names,
-                           .name_count = function ? 2 : 0,
+                           .name_count = spell(&policy->pool, function, names),
                            .triple = request->target,
-                           .cpu = request->cpu};
+                           .cpu = request->cpu,
+                           .destination = destination,
+                           .destination_count =
+                               spell(&policy->pool, request->destination, destination)};
   print_heading(policy, &place);
   print_effective(policy, &place);
 
   unsigned unknown =
       1U << UC_SELECT_LINE | 1U << UC_SELECT_LOOP | (function ? 0 : 1U << UC_SELECT_FUNCTION) |
-      (request->target ? 0 : 1U << UC_SELECT_TARGET) | (request->cpu ? 0 : 1U << UC_SELECT_CPU);
+      (request->target ? 0 : 1U << UC_SELECT_TARGET) | (request->cpu ? 0 : 1U << UC_SELECT_CPU) |
+      (request->destination ? 0 : 1U << UC_SELECT_INLINED_INTO);
   struct listing listing = {.policy = policy};
   uc_policy_visit(policy, &place, 0, note_general_rule, &listing);
   uc_policy_visit(policy, &place, unknown, print_particular_rule, &listing);
-  free(stripped);
   uc_policy_free(policy);
   return 0;
 }
