@@ -188,7 +188,8 @@ static bool is_option(const char *option, size_t length, const char *name) {
   return length == prefix + strlen(name) && !strncmp(option + prefix, name, length - prefix);
 }
 
-enum uc_gcc_unrolling uc_gcc_read_options(const char *options, bool *has_others) {
+enum uc_gcc_unrolling uc_gcc_read_options(const char *options, struct uc_text *others) {
+  *others = (struct uc_text){""};
   enum uc_gcc_unrolling unrolling = UC_GCC_SILENT;
   do {
     const size_t length = strcspn(options, ",");
@@ -197,7 +198,8 @@ enum uc_gcc_unrolling uc_gcc_read_options(const char *options, bool *has_others)
     else if (is_option(options, length, "no-unroll-loops"))
       unrolling = UC_GCC_NO_UNROLL;
     else
-      *has_others = true;
+      *others =
+          uc_text_of("%s%s\"%.*s\"", others->at, others->at[0] ? ", " : "", (int)length, options);
     options += length;
   } while (*options++);
   return unrolling;

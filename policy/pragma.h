@@ -50,9 +50,9 @@ bool uc_pragma_reserves(const char *word, const char *key);
 
 enum uc_gcc_unrolling { UC_GCC_SILENT, UC_GCC_UNROLL, UC_GCC_NO_UNROLL };
 
-/* The last word on unrolling among comma-separated options such as "O3,unroll-loops". Sets
- * `has_others` if any option is about something else. */
-enum uc_gcc_unrolling uc_gcc_read_options(const char *options, bool *has_others);
+/* The last word on unrolling among comma-separated options such as "O3,unroll-loops". Those about
+ * something else are listed in `others`, each in quotes. */
+enum uc_gcc_unrolling uc_gcc_read_options(const char *options, struct uc_text *others);
 
 /* What such options mean in the policy language. */
 struct uc_settings uc_gcc_settings(enum uc_gcc_unrolling unrolling, const char *file,

@@ -1,10 +1,11 @@
-// GCC's optimize("unroll-loops") and optimize("no-unroll-loops"), as attribute and as pragma. Any
-// other option draws the warning that clang gives for all of them.
+// GCC's optimize("unroll-loops") and optimize("no-unroll-loops"), as attribute and as pragma. Where
+// neither is given, clang's own warning stands.
 #include "passes/clang/handlers.h"
 #include "passes/clang/marks.h"
 #include "passes/llvm/compat.h"
 #include "policy/pragma.h"
 #include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/LiteralSupport.h>
 #include <clang/Lex/Preprocessor.h>
@@ -19,14 +20,20 @@ namespace {
 class Options {
 public:
   void add(StringRef option) { text += (text.empty() ? "" : ",") + option.str(); }
-  void addOther() { add("?"); }
 
-  // Marks what they say on unrolling. Returns whether they say nothing else.
-  bool mark(ASTContext &context, ASTConsumer &consumer, MarkKind kind, SourceLocation at) const {
-    bool hasOthers = false;
-    if (uc_gcc_read_options(text.c_str(), &hasOthers) != UC_GCC_SILENT)
-      addMark(context, consumer, {kind, at, text});
-    return !hasOthers;
+  // Marks what they say on unrolling, and names the others wherever clang would have given
+  // `warning`. Returns false if they say nothing on it.
+  bool mark(ASTContext &context, ASTConsumer &consumer, MarkKind kind, SourceLocation at,
+            unsigned warning) const {
+    uc_text others;
+    if (uc_gcc_read_options(text.c_str(), &others) == UC_GCC_SILENT)
+      return false;
+    addMark(context, consumer, {kind, at, text});
+    if (*others.at && !context.getDiagnostics().isIgnored(warning, at))
+      reportWarning(
+          context.getDiagnostics(), at,
+          uc_text_of("only the option on unrolling is followed; ignoring %s", others.at).at);
+    return true;
   }
 
 private:
@@ -42,7 +49,8 @@ public:
     ASTContext &context = compiler.getASTContext();
     if (kind != MarkKind::GccOptimize)
       addMark(context, consumer, {kind, introducer.Loc, ""});
-    else if (!readOptions(preprocessor).mark(context, consumer, kind, introducer.Loc))
+    else if (!readOptions(preprocessor)
+                  .mark(context, consumer, kind, introducer.Loc, diag::warn_pragma_ignored))
       preprocessor.Diag(name, diag::warn_pragma_ignored);
   }
 
@@ -61,7 +69,7 @@ private:
         options.add(StringLiteralParser(adjacent, preprocessor).GetString());
       adjacent.clear();
       if (!token.isOneOf(tok::l_paren, tok::r_paren, tok::comma, tok::eod))
-        options.addOther();
+        options.add(preprocessor.getSpelling(token));
     } while (token.isNot(tok::eod));
     return options;
   }
@@ -97,7 +105,8 @@ public:
                                    const ParsedAttr &attribute) const override {
     const bool applies = isa<FunctionDecl>(decl) && !attribute.getAttrName()->isStr("uclang");
     if (!applies || !optionsOf(attribute).mark(sema.getASTContext(), sema.getASTConsumer(),
-                                               MarkKind::GccAttribute, decl->getLocation()))
+                                               MarkKind::GccAttribute, decl->getLocation(),
+                                               diag::warn_unknown_attribute_ignored))
       compat::warnOfUnknown(sema, attribute);
     return AttributeApplied;
   }
@@ -111,7 +120,7 @@ private:
       if (text && text->getCharByteWidth() == 1)
         options.add(text->getString());
       else
-        options.addOther();
+        options.add("...");
     }
     return options;
   }

@@ -5,6 +5,7 @@
 #include "passes/clang/places.h"
 #include "passes/clang/stamper.h"
 #include "passes/llvm/compat.h"
+#include "policy/near_miss.h"
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -69,7 +70,8 @@ uc_settings flagSettings(const CodeGenOptions &options) {
   return settings;
 }
 
-// Calls back on each of clang's own unroll pragmas, so that a warning can name its loop.
+// Calls back on each of clang's own unroll pragmas, so that a warning can name its loop. Warns of
+// those that are misspelled, which clang passes over in silence or without a cure.
 class UnrollPragmaWatcher : public PPCallbacks {
 public:
   UnrollPragmaWatcher(Preprocessor &preprocessor, std::function<void()> onPragma)
@@ -82,6 +84,15 @@ public:
     const char *text = lexer->getBufferLocation();
     if (StringRef(text, strcspn(text, "\n")).contains("unroll"))
       onPragma();
+    DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
+    if (const uc_text correction = uc_pragma_correction(text);
+        *correction.at &&
+        !llvm::is_contained(diagnostics.getDiagnosticOptions().Warnings, "no-unknown-pragmas"))
+      reportWarning(diagnostics, location,
+                    uc_text_of("this pragma is not understood, and has no effect; did you mean "
+                               "'#pragma %s'?",
+                               correction.at)
+                        .at);
   }
 
 private:

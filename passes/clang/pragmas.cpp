@@ -17,8 +17,8 @@ uc_pragma ofKind(uc_pragma_kind kind) {
 
 uc_settings gccSettings(const Mark &mark, const SourceManager &sources) {
   const PresumedLoc written = writtenAt(sources, mark.location);
-  bool hasOthers = false;
-  return uc_gcc_settings(uc_gcc_read_options(mark.text.begin(), &hasOthers), written.getFilename(),
+  uc_text others;
+  return uc_gcc_settings(uc_gcc_read_options(mark.text.begin(), &others), written.getFilename(),
                          written.getLine());
 }
 

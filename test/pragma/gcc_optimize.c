@@ -3,7 +3,9 @@
 // RUN: uclang++ -O2 -x c++ -Wall -Werror %stamps %s | %sites | FileCheck %s
 // RUN: uclang -Wall -DOTHERS -fsyntax-only %s 2> %t.ours
 // RUN: clang -Wall -DOTHERS -fsyntax-only %s 2> %t.clang
-// RUN: grep -c warning: %t.ours | grep -x 5 && diff %t.ours %t.clang
+// RUN: grep -c warning: %t.ours | grep -x 4 && diff %t.ours %t.clang
+// RUN: uclang -Wall -DMIXED -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=MIXED --implicit-check-not=warning:
+// RUN: uclang -Wno-unknown-attributes -DMIXED -fsyntax-only %s 2>&1 | count 0
 void emit(int);
 #define LOOP                                                                                       \
   for (int i = 0; i < 24; i++)                                                                     \
@@ -14,9 +16,14 @@ void emit(int);
 
 #ifdef OTHERS
 __attribute__((optimize("O3"))) void a(void);
-__attribute__((optimize(2), optimize("O3", "no-unroll-loops"))) void b(void);
+__attribute__((optimize(2))) void b(void);
 #pragma GCC optimize("O2")
 #pragma GCC optimize 3
+#elif defined MIXED
+// MIXED: warning: only the option on unrolling is followed; ignoring "O3"{{$}}
+#pragma GCC optimize("O3", "no-unroll-loops")
+// MIXED: warning: only the option on unrolling is followed; ignoring "O3", "inline"{{$}}
+__attribute__((optimize("O3,unroll-loops", "inline"))) void c(void);
 #else
 // CHECK: rolled:1 {{.*}} [unroll=2@[[@LINE+1]]] {unroll.disable}
 __attribute__((optimize("no-unroll-loops"))) void rolled(void) { LOOP; }

@@ -52,8 +52,8 @@ static void check_damaged(unsigned short seed[3], char text[ROOM]) {
   } else {
     assert(error.offset <= strlen(exact) && error.message.at[0]);
   }
-  bool has_others = false;
-  assert(uc_gcc_read_options(exact, &has_others) == UC_GCC_SILENT && has_others);
+  struct uc_text others;
+  assert(uc_gcc_read_options(exact, &others) == UC_GCC_SILENT && others.at[0]);
   free(exact);
 }
 
