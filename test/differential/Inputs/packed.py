@@ -28,7 +28,7 @@ TARGETS: dict[str, list[str]] = {
 
 PRELUDE = f"""\
 #include <math.h>
-#include <stdio.h>
+int printf(const char *, ...);
 typedef unsigned char u8; typedef short i16; typedef unsigned u32; typedef unsigned long long u64;
 enum {{ LENGTH = {LENGTH} }};
 volatile int zero;
