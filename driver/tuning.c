@@ -100,8 +100,8 @@ void uc_serve_tuner(const struct uc_strings *arguments, struct uc_strings *line)
       uc_store_in_cache(&entry);
     exit(status);
   }
+  add_flags(jobs, directory, ends[1], line);
   if (entry.arguments.names_cpu)
     setenv(UC_NAMED_CPU_VARIABLE, "1", 1);
-  add_flags(jobs, directory, ends[1], line);
   free(directory);
 }

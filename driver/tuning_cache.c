@@ -26,20 +26,21 @@ static FILE *open_in(const char *directory, const char *name) {
   return in;
 }
 
+/* "" for none, and NULL if that cannot be told. */
 static char *effect_on(const char *cache, const char *source) {
-  char *real_path = realpath(source, NULL), *word = NULL;
-  FILE *in = real_path ? open_in(cache, UC_CACHE_EFFECTS) : NULL;
-  size_t room;
+  char real_path[PATH_MAX], *path = NULL, *text = NULL;
+  FILE *in = realpath(source, real_path) ? open_in(cache, UC_CACHE_EFFECTS) : NULL;
+  if (!in)
+    return NULL;
+  size_t path_room, text_room;
   bool is_found = false;
-  while (in && !is_found && getdelim(&word, &room, '\0', in) > 0) {
-    is_found = !strcmp(word, real_path);
-    is_found &= getdelim(&word, &room, '\0', in) > 0;
-  }
-  char *effect = in ? uc_format("%s", is_found ? word : "") : NULL;
-  if (in)
-    fclose(in);
-  free(word);
-  free(real_path);
+  while (!is_found && getdelim(&path, &path_room, '\0', in) > 0 &&
+         getdelim(&text, &text_room, '\0', in) > 0)
+    is_found = !strcmp(path, real_path);
+  char *effect = uc_format("%s", is_found ? text : "");
+  fclose(in);
+  free(path);
+  free(text);
   return effect;
 }
 
