@@ -96,7 +96,9 @@ class File(fuzz.Case):
         flags += TARGETS[target] + shlex.split(self.args.flags)
         self.commands.clear()
         expected = self.output([self.args.clang], flags).splitlines()
-        checked = ["-fverify-intermediate-code", "-Rpass=uclang-unroll"]
+        # Remarks take trials of their own, which would double the cost of a long run.
+        remarks = ["-Rpass=uclang-unroll"] * (self.seed == self.args.seed)
+        checked = ["-fverify-intermediate-code", *remarks]
         found = self.output([self.args.uclang, *checked], flags).splitlines()
         wrong = [line.split()[0] for line in expected if line not in found]
         if wrong:
@@ -134,7 +136,7 @@ def main() -> bool:
                     file.keep(str(failure), f"-{target}")
                     return False
             remarks += file.remarks
-    print(f"{remarks} unrolling remarks")
+    print(f"{remarks} unrolling remarks, from the first file")
     for target, total in totals.items():
         print(f"{target}: {total['passed']} passed, {total['failed']} failed")
     return all(total["passed"] == args.count for total in totals.values())
