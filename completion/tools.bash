@@ -7,6 +7,8 @@ _uclang_tool() {
   _init_completion -s || return
   if [[ $prev == --target ]]; then
     choices='x86_64 aarch64'
+  elif [[ $prev == --fail-on ]]; then
+    choices='unmet changed'
   elif [[ $split == true ]]; then
     choices=
   elif [[ $cur == -* ]]; then

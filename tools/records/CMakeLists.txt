@@ -1,2 +1,3 @@
-add_library(uclang-records STATIC bridge.cpp fields.c merge.c parse.c records.c selectors.c)
+add_library(uclang-records STATIC bridge.cpp fields.c merge.c outcomes.c parse.c records.c
+            selectors.c)
 target_link_libraries(uclang-records PUBLIC uclang-tools-lib PRIVATE uclang::llvm)

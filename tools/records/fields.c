@@ -8,17 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const uc_outcome_names[UC_OUTCOME_COUNT] = {
-    [UC_OUTCOME_COMPLETE] = "UnrolledCompletely",
-    [UC_OUTCOME_PARTIAL] = "UnrolledPartially",
-    [UC_OUTCOME_RUN_TIME] = "UnrolledAtRunTime",
-    [UC_OUTCOME_PEELED] = "Peeled",
-    [UC_OUTCOME_VECTORIZED] = "Vectorized",
-    [UC_OUTCOME_KEPT] = "Kept",
-    [UC_OUTCOME_REMOVED] = "Removed",
-    [UC_OUTCOME_LEFT_TO_LINKER] = "LeftToLinker",
-};
-
 #define FIELD(key, label, member, type) {key, label, offsetof(struct uc_verdict, member), type}
 
 const struct uc_verdict_field uc_verdict_fields[] = {
@@ -37,6 +26,8 @@ const struct uc_verdict_field uc_verdict_fields[] = {
     FIELD("Reached", "reached", reached, UC_FIELD_COUNT),
     FIELD("Allowed", "allowed", allowed, UC_FIELD_COUNT),
     FIELD("Remedy", "remedy", remedy, UC_FIELD_TEXT),
+    FIELD("Override", "needs_override", needs_override, UC_FIELD_FLAG),
+    FIELD("Request", "request", request, UC_FIELD_TEXT),
     FIELD("Size", "size_units", size, UC_FIELD_COUNT),
     FIELD("NewSize", "new_size_units", new_size, UC_FIELD_COUNT),
     FIELD("UnrolledSize", "unrolled_size_units", unrolled_size, UC_FIELD_COUNT),
@@ -54,13 +45,15 @@ bool uc_trial_was_rejected(const struct uc_verdict *verdict) {
 
 bool uc_has_pragma(const struct uc_verdict *verdict) {
   /* An origin with a line that is no policy file's is a pragma's. */
-  return !strcmp(verdict->by, "pragma") || !strcmp(verdict->reason, "pragma") ||
+  return verdict->needs_override || !strcmp(verdict->by, "pragma") ||
+         !strcmp(verdict->reason, "pragma") ||
          fnmatch("!(*.cfg):+([0-9])", verdict->set_at, FNM_EXTMATCH) == 0;
 }
 
 bool uc_read_remedy(const struct uc_verdict *verdict, enum uc_key *key, uint64_t *value) {
   char name[64], word[64];
   return (sscanf(verdict->remedy, "%63[a-z_] = %63[a-z0-9]", name, word) == 2 ||
+          sscanf(verdict->remedy, "%63[a-z_] = [%63[0-9, ]", name, word) == 2 ||
           sscanf(verdict->remedy, "%63[a-z_] = \"%63[a-z]", name, word) == 2) &&
          (*key = uc_find_key(name)) != UC_KEY_COUNT && uc_parse_value(*key, word, value);
 }
@@ -70,7 +63,7 @@ static void *member_of(struct uc_verdict *verdict, const struct uc_verdict_field
 }
 
 struct uc_verdict uc_blank_verdict(void) {
-  struct uc_verdict verdict = {.units = 1};
+  struct uc_verdict verdict = {.name = "", .units = 1};
   for (const struct uc_verdict_field *field = uc_verdict_fields; field->key; field++)
     if (field->type == UC_FIELD_TEXT)
       *(const char **)member_of(&verdict, field) = "";
@@ -102,20 +95,36 @@ static bool parse(void *member, enum uc_field_type type, const char *value) {
   return is_in_range && !errno && end && end != value && !*end;
 }
 
-bool uc_set_field(struct uc_verdict *verdict, const char *key, const char *value) {
+static void add_other_field(struct uc_arena *pool, struct uc_verdict *verdict, const char *key,
+                            const char *value) {
+  struct uc_other_field **link = &verdict->other_fields;
+  while (*link)
+    link = &(*link)->next;
+  *link = uc_arena_take(pool, sizeof **link);
+  **link = (struct uc_other_field){.key = key, .value = value};
+}
+
+bool uc_set_field(struct uc_arena *pool, struct uc_verdict *verdict, const char *key,
+                  const char *value) {
   for (const struct uc_verdict_field *field = uc_verdict_fields; field->key; field++)
     if (!strcmp(field->key, key))
       return parse(member_of(verdict, field), field->type, value);
+  add_other_field(pool, verdict, key, value);
   return true;
 }
 
 struct uc_verdict *uc_copy_verdict(struct uc_arena *pool, const struct uc_verdict *verdict) {
   struct uc_verdict *copy = uc_arena_take(pool, sizeof *copy);
   *copy = *verdict;
+  copy->name = uc_arena_copy(pool, verdict->name);
+  copy->next = NULL;
+  copy->other_fields = NULL;
+  for (const struct uc_other_field *other = verdict->other_fields; other; other = other->next)
+    add_other_field(pool, copy, uc_arena_copy(pool, other->key), uc_arena_copy(pool, other->value));
   for (const struct uc_verdict_field *field = uc_verdict_fields; field->key; field++)
     if (field->type == UC_FIELD_TEXT) {
       const char **text = (const char **)member_of(copy, field);
-      *text = uc_arena_copy(pool, *text);
+      *text = **text ? uc_arena_copy(pool, *text) : "";
     }
   return copy;
 }

@@ -1,10 +1,8 @@
-/* The names that records give to outcomes and to the fields of a verdict. */
+/* The names that records give to the fields of a verdict. */
 #ifndef UCLANG_TOOLS_RECORDS_FIELDS_H
 #define UCLANG_TOOLS_RECORDS_FIELDS_H
 
 #include "tools/records/records.h"
-
-extern const char *const uc_outcome_names[UC_OUTCOME_COUNT];
 
 enum uc_field_type {
   UC_FIELD_TEXT,
@@ -27,8 +25,9 @@ extern const struct uc_verdict_field uc_verdict_fields[];
 /* A verdict whose fields are all absent. */
 struct uc_verdict uc_blank_verdict(void);
 
-/* Borrows `value`, and ignores an unknown key. Returns false if the value does not fit the key. */
-bool uc_set_field(struct uc_verdict *verdict, const char *key, const char *value);
+/* Borrows both strings. Returns false if the value does not fit the key. */
+bool uc_set_field(struct uc_arena *pool, struct uc_verdict *verdict, const char *key,
+                  const char *value);
 
 /* A copy that borrows nothing. */
 struct uc_verdict *uc_copy_verdict(struct uc_arena *pool, const struct uc_verdict *verdict);

@@ -12,7 +12,13 @@
 struct uc_merged_loop {
   struct uc_source_loop loop;
   struct uc_note **last_note;
+  size_t last_record; /* The number of the last record file with a verdict on it. */
   struct uc_merged_loop *older;
+};
+
+struct uc_waiting_remark {
+  struct uc_parsed_remark remark;
+  struct uc_waiting_remark *next;
 };
 
 struct known_path {
@@ -23,7 +29,7 @@ struct known_path {
 struct known_message {
   const struct uc_merged_loop *loop;
   const char *text;
-  struct uc_verdict *verdict; /* NULL for a note. */
+  struct uc_verdict *verdict;
 };
 
 /* The headers of the C and C++ libraries and of the compiler, in a sysroot too. */
@@ -120,6 +126,8 @@ static struct uc_merged_loop *loop_for(struct uc_merger *merger,
 }
 
 static bool outranks(const struct uc_verdict *a, const struct uc_verdict *b) {
+  if (a->is_partial != b->is_partial)
+    return b->is_partial;
   if (a->is_unmet != b->is_unmet)
     return a->is_unmet;
   return a->outcome != b->outcome ? a->outcome < b->outcome : a->speedup > b->speedup;
@@ -133,36 +141,81 @@ static void add_verdict(struct uc_source_loop *loop, struct uc_verdict *verdict)
   *link = verdict;
 }
 
-void uc_merge_remark(struct uc_merger *merger, const struct uc_parsed_remark *remark) {
-  struct uc_arena *pool = &merger->records->pool;
-  struct uc_merged_loop *merged = loop_for(merger, remark);
-  merged->loop.units += !remark->is_note;
-  struct known_message message = {.loop = merged, .text = remark->verdict.message};
+static void add_message(struct uc_merger *merger, struct uc_merged_loop *merged,
+                        const struct uc_verdict *verdict, bool is_note) {
+  struct known_message message = {.loop = merged, .text = verdict->message};
   const struct known_message *known = find(&merger->messages, &message, compare_messages);
   if (known) {
-    if (known->verdict)
-      known->verdict->units++;
+    known->verdict->units++;
     return;
   }
-  if (remark->is_note) {
-    struct uc_note *note = *merged->last_note = uc_arena_take(pool, sizeof *note);
-    message.text = note->message = uc_arena_copy(pool, message.text);
+  message.verdict = uc_copy_verdict(&merger->records->pool, verdict);
+  message.text = message.verdict->message;
+  if (is_note) {
+    struct uc_note *note = *merged->last_note = uc_arena_take(&merger->records->pool, sizeof *note);
+    *note = (struct uc_note){.message = message.text, .fields = message.verdict};
     merged->last_note = &note->next;
   } else {
-    message.verdict = uc_copy_verdict(pool, &remark->verdict);
-    message.text = message.verdict->message;
     add_verdict(&merged->loop, message.verdict);
   }
   insert(merger, &merger->messages, &message, sizeof message, compare_messages);
 }
 
+static void add_to_loop(struct uc_merger *merger, const struct uc_parsed_remark *remark) {
+  struct uc_merged_loop *merged = loop_for(merger, remark);
+  if (remark->kind == UC_PARSED_VERDICT && merged->last_record != merger->records->file_count) {
+    merged->last_record = merger->records->file_count;
+    merged->loop.units++;
+  }
+  for (const struct uc_verdict *fate = &remark->verdict; fate; fate = fate->next)
+    add_message(merger, merged, fate, remark->kind == UC_PARSED_NOTE);
+}
+
+static void add_count(struct uc_merger *merger, const struct uc_parsed_remark *remark) {
+  struct uc_records *records = merger->records;
+  struct uc_count *count = uc_arena_take(&records->pool, sizeof *count);
+  *count = (struct uc_count){.file = resolve(merger, remark)->real,
+                             .line = remark->line,
+                             .runs = remark->runs,
+                             .instructions = remark->instructions,
+                             .symbol = uc_arena_copy(&records->pool, remark->verdict.symbol),
+                             .record = records->file_count};
+  *(merger->last_count ? merger->last_count : &records->counts) = count;
+  merger->last_count = &count->next;
+}
+
+/* Not every remark tells what its file name starts from, so all but verdicts wait for the end. */
+void uc_merge_remark(struct uc_merger *merger, const struct uc_parsed_remark *remark) {
+  struct uc_arena *pool = &merger->pool;
+  if (*remark->directory && !merger->directory)
+    merger->directory = uc_arena_copy(pool, remark->directory);
+  if (remark->kind == UC_PARSED_VERDICT) {
+    add_to_loop(merger, remark);
+    return;
+  }
+  struct uc_waiting_remark *waiting = uc_arena_take(pool, sizeof *waiting);
+  waiting->remark = *remark;
+  waiting->remark.file = uc_arena_copy(pool, remark->file);
+  waiting->remark.function = uc_arena_copy(pool, remark->function);
+  waiting->remark.position = uc_arena_copy(pool, remark->position);
+  waiting->remark.verdict = *uc_copy_verdict(pool, &remark->verdict);
+  *(merger->waiting ? merger->last_waiting : &merger->waiting) = waiting;
+  merger->last_waiting = &waiting->next;
+}
+
 void uc_end_unit(struct uc_merger *merger, time_t recorded_at) {
+  for (struct uc_waiting_remark *each = merger->waiting; each; each = each->next) {
+    each->remark.directory = merger->directory ? merger->directory : "";
+    (each->remark.kind == UC_PARSED_COUNT ? add_count : add_to_loop)(merger, &each->remark);
+  }
   for (struct uc_merged_loop *merged = merger->newest; merged; merged = merged->older) {
     merged->loop.unit = merger->unit ? merger->unit : merged->loop.file;
     merged->loop.recorded_at = recorded_at;
   }
   merger->newest = NULL;
-  merger->unit = NULL;
+  merger->waiting = NULL;
+  merger->unit = merger->directory = NULL;
+  uc_arena_free(&merger->pool);
 }
 
 /* A loop may have only notes, if its verdict was cut off. */

@@ -9,8 +9,14 @@ struct uc_merger {
   struct uc_records *records;
   void *loops, *paths, *messages; /* Trees of tsearch. */
   size_t loop_count;
-  const char *unit;              /* The source of the record being read, once a remark names it. */
-  struct uc_merged_loop *newest; /* The loops first seen in that record. */
+  struct uc_count **last_count;
+
+  /* About the record being read. */
+  const char *unit;              /* Its source, once a remark names it. */
+  const char *directory;         /* Where it was compiled, likewise. */
+  struct uc_merged_loop *newest; /* The loops first seen in it. */
+  struct uc_waiting_remark *waiting, **last_waiting;
+  struct uc_arena pool;
 };
 
 /* Each record file's remarks are followed by uc_end_unit. */

@@ -2,16 +2,18 @@
  *
  * Nearly all of a YAML record is other passes' remarks, and LLVM's parser is slow, stops at the
  * first fault, and takes a remark that is cut short for a whole one. So it is handed only the
- * documents that name our pass and have their end marker, one at a time. */
+ * documents that it needs and that have their end marker, one at a time. */
 #include "tools/records/parse.h"
 #include "policy/values.h"
 #include "tools/records/bridge.h"
 #include "tools/records/fields.h"
+#include "tools/records/outcomes.h"
 #include <llvm-c/Remarks.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char pass_name[] = "uclang-unroll";
+static const char block_name[] = "InstructionMix", vectorizer_name[] = "loop-vectorize";
 static const char bitstream_magic[] = "RMRK";
 static const char document_start[] = "--- !", document_end[] = "\n...";
 
@@ -58,7 +60,7 @@ static bool read_fields(struct stretch *stretch, LLVMRemarkEntryRef entry,
       remark->position = value;
     } else if (!strcmp(key, "Directory")) {
       remark->directory = value;
-    } else if (!uc_set_field(&remark->verdict, key, value)) {
+    } else if (!uc_set_field(&stretch->pool, &remark->verdict, key, value)) {
       stretch->fault = uc_text_of("%s has an unfit value", key);
       return false;
     }
@@ -66,33 +68,10 @@ static bool read_fields(struct stretch *stretch, LLVMRemarkEntryRef entry,
   return true;
 }
 
-static enum uc_outcome outcome_of(LLVMRemarkEntryRef entry) {
-  enum uc_outcome outcome = 0;
-  while (outcome < UC_OUTCOME_COUNT &&
-         !string_is(LLVMRemarkEntryGetRemarkName(entry), uc_outcome_names[outcome]))
-    outcome++;
-  return outcome;
-}
-
-/* A nest's transformation comes before the verdicts on its loops, and is none itself. */
-static bool is_note(LLVMRemarkEntryRef entry) {
-  LLVMRemarkStringRef name = LLVMRemarkEntryGetRemarkName(entry);
-  return LLVMRemarkEntryGetType(entry) == LLVMRemarkTypeAnalysis ||
-         string_is(name, "NestTransformed") || string_is(name, "NestKept");
-}
-
-static void read_remark(struct stretch *stretch, LLVMRemarkEntryRef entry) {
-  enum LLVMRemarkType type = LLVMRemarkEntryGetType(entry);
-  /* A warning repeats what its loop's verdict says. */
-  if (type == LLVMRemarkTypeFailure || !string_is(LLVMRemarkEntryGetPassName(entry), pass_name))
-    return;
-  struct uc_parsed_remark remark = {.directory = "",
-                                    .file = "",
-                                    .function = "",
-                                    .position = "",
-                                    .is_note = is_note(entry),
-                                    .verdict = uc_blank_verdict()};
-  remark.verdict.outcome = outcome_of(entry);
+/* A remark with only what LLVM itself records. */
+static struct uc_parsed_remark frame_of(struct stretch *stretch, LLVMRemarkEntryRef entry) {
+  struct uc_parsed_remark remark = {
+      .directory = "", .file = "", .function = "", .position = "", .verdict = uc_blank_verdict()};
   remark.verdict.symbol = text_of(stretch, LLVMRemarkEntryGetFunctionName(entry));
   LLVMRemarkDebugLocRef location = LLVMRemarkEntryGetDebugLoc(entry);
   if (location) {
@@ -100,10 +79,54 @@ static void read_remark(struct stretch *stretch, LLVMRemarkEntryRef entry) {
     remark.line = LLVMRemarkDebugLocGetSourceLine(location);
     remark.column = LLVMRemarkDebugLocGetSourceColumn(location);
   }
-  if (!remark.is_note && remark.verdict.outcome == UC_OUTCOME_COUNT)
-    stretch->fault = uc_text_of("unknown verdict; is it from a newer uclang?");
-  else if (read_fields(stretch, entry, &remark))
+  return remark;
+}
+
+/* Whatever its name and type, a remark is a verdict if it says who decided. */
+static void read_ours(struct stretch *stretch, LLVMRemarkEntryRef entry) {
+  enum LLVMRemarkType type = LLVMRemarkEntryGetType(entry);
+  struct uc_parsed_remark remark = frame_of(stretch, entry);
+  if (!uc_set_outcome(&remark.verdict, text_of(stretch, LLVMRemarkEntryGetRemarkName(entry)),
+                      type != LLVMRemarkTypeMissed)) {
+    stretch->fault = uc_text_of("a remark has an unfit name");
+  } else if (read_fields(stretch, entry, &remark)) {
+    bool is_verdict = *remark.verdict.by;
+    remark.kind = is_verdict ? UC_PARSED_VERDICT : UC_PARSED_NOTE;
+    if (is_verdict)
+      uc_split_fates(&stretch->pool, &remark.verdict);
     stretch->sink->take(stretch->sink->context, &remark);
+  }
+}
+
+/* A block has a field for each mnemonic, with the number of such instructions. */
+static void read_count(struct stretch *stretch, LLVMRemarkEntryRef entry) {
+  static const char mnemonic[] = "INST_";
+  struct uc_parsed_remark remark = frame_of(stretch, entry);
+  remark.kind = UC_PARSED_COUNT;
+  remark.runs = LLVMRemarkEntryGetHotness(entry);
+  for (LLVMRemarkArgRef field = LLVMRemarkEntryGetFirstArg(entry); field;
+       field = LLVMRemarkEntryGetNextArg(field, entry))
+    if (!strncmp(text_of(stretch, LLVMRemarkArgGetKey(field)), mnemonic, strlen(mnemonic)))
+      remark.instructions += strtoull(text_of(stretch, LLVMRemarkArgGetValue(field)), NULL, 10);
+  stretch->sink->take(stretch->sink->context, &remark);
+}
+
+/* The vectorizer's analysis remarks may stand anywhere in a loop. */
+static bool gives_count(LLVMRemarkEntryRef entry) {
+  return LLVMRemarkEntryGetHotness(entry) &&
+         (LLVMRemarkEntryGetType(entry) == LLVMRemarkTypeAnalysis
+              ? string_is(LLVMRemarkEntryGetRemarkName(entry), block_name)
+              : string_is(LLVMRemarkEntryGetPassName(entry), vectorizer_name));
+}
+
+static void read_remark(struct stretch *stretch, LLVMRemarkEntryRef entry) {
+  /* A warning repeats what its loop's verdict says. */
+  if (LLVMRemarkEntryGetType(entry) == LLVMRemarkTypeFailure)
+    return;
+  if (string_is(LLVMRemarkEntryGetPassName(entry), pass_name))
+    read_ours(stretch, entry);
+  else if (gives_count(entry))
+    read_count(stretch, entry);
 }
 
 /* LLVM's message is "YAML:line:column: error: cause", then the text at fault. */
@@ -155,10 +178,19 @@ static const char *end_of_document(const char *at, const char *end) {
   return NULL;
 }
 
+static bool has(const char *at, const char *end, const char *text) {
+  return memmem(at, end - at, text, strlen(text));
+}
+
+static bool is_needed(const char *at, const char *end, bool has_profile) {
+  return has(at, end, pass_name) ||
+         (has_profile && (has(at, end, block_name) || has(at, end, vectorizer_name)));
+}
+
 /* Reports one fault at most, the first, so that a mangled file does not flood the terminal. */
 static void parse_yaml(const char *text, size_t size, const struct uc_remark_sink *sink) {
   const char *end = text + size, *at = text;
-  bool has_failed = false;
+  bool has_failed = false, has_profile = has(text, end, "\nHotness:");
   for (const char *next; (at += strspn(at, "\r\n ")) < end; at = next) {
     bool has_start = !strncmp(at, document_start, strlen(document_start));
     struct uc_text fault;
@@ -169,7 +201,7 @@ static void parse_yaml(const char *text, size_t size, const struct uc_remark_sin
       next = end;
     } else if (!has_start) {
       fault = uc_text_of("the record is damaged: expected the start of a remark");
-    } else if (memmem(at, next - at, pass_name, strlen(pass_name))) {
+    } else if (is_needed(at, next, has_profile)) {
       fault =
           parse((struct stretch){.bytes = at, .size = next - at, .is_yaml = true, .sink = sink});
       if (fault.at[0])

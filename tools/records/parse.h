@@ -1,4 +1,4 @@
-/* Picks uclang's remarks out of one record file. */
+/* Picks uclang's remarks, and a profile's counts, out of one record file. */
 #ifndef UCLANG_TOOLS_RECORDS_PARSE_H
 #define UCLANG_TOOLS_RECORDS_PARSE_H
 
@@ -10,8 +10,9 @@ struct uc_parsed_remark {
       *file; /* Where the compiler ran, if recorded, and the path that it used. */
   unsigned line, column;
   const char *function, *position;
-  bool is_note; /* Then only the message of `verdict` counts. */
-  struct uc_verdict verdict;
+  enum { UC_PARSED_VERDICT, UC_PARSED_NOTE, UC_PARSED_COUNT } kind;
+  struct uc_verdict verdict;   /* For a count, only its symbol. */
+  uint64_t runs, instructions; /* Of a count. */
 };
 
 struct uc_remark_sink {

@@ -6,6 +6,7 @@ foreach(part page.html page.css page.js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
 endforeach()
 
-add_executable(uclang-report main.c excerpts.c findings.c json.c page.c rule.c summary.c)
+add_executable(uclang-report main.c diff.c excerpts.c findings.c heat.c json.c page.c rule.c
+               saved.c source.c summary.c)
 target_include_directories(uclang-report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(uclang-report PRIVATE uclang-records)
+target_link_libraries(uclang-report PRIVATE uclang-profile m)

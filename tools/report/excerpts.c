@@ -1,20 +1,12 @@
 /* The source that the page shows. Only the lines around loops go in, so that its size follows the
  * number of loops. */
 #include "tools/common/file.h"
-#include "tools/report/report.h"
+#include "tools/report/source.h"
 #include <stdlib.h>
 #include <string.h>
 
 /* The limits that uclang-report(1) states. */
-enum { LINES_BEFORE = 12, LINES_AFTER = 40, LONGEST_LINE = 400, LARGEST_FILE = 256 << 20 };
-
-/* As for clang, a line ends with \n, \r\n or \r. */
-static const char *end_of_line(const char *at, const char *end, const char **next) {
-  while (at < end && *at != '\n' && *at != '\r')
-    at++;
-  *next = at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
-  return at;
-}
+enum { LINES_BEFORE = 12, LINES_AFTER = 40, LONGEST_LINE = 400 };
 
 static json_t *line_as_json(const char *line, size_t length) {
   if (length <= LONGEST_LINE)
@@ -28,12 +20,10 @@ static json_t *line_as_json(const char *line, size_t length) {
 /* Runs of lines, each {"first": number, "lines": [...]}, around the loops from `row` to `stop`. */
 static json_t *runs_of(const struct uc_file *file, const struct uc_row *row,
                        const struct uc_row *stop) {
-  static const char mark[] = "\xEF\xBB\xBF";
-  const char *at = file->bytes, *end = at + file->size;
-  at += strncmp(at, mark, strlen(mark)) ? 0 : strlen(mark);
+  const char *at = uc_after_byte_order_mark(file->bytes), *end = file->bytes + file->size;
   json_t *runs = json_array(), *lines = NULL;
   for (json_int_t number = 1; at < end; number++) {
-    const char *line = at, *line_end = end_of_line(line, end, &at);
+    const char *line = at, *line_end = uc_end_of_line(line, end, &at);
     while (row < stop && number - LINES_AFTER > row->loop->line)
       row++;
     if (row == stop)
@@ -54,7 +44,7 @@ static json_t *runs_of(const struct uc_file *file, const struct uc_row *row,
 static json_t *excerpt(const struct uc_row *row, const struct uc_row *stop) {
   struct uc_file file;
   json_t *path = uc_json_text(row->path, strlen(row->path));
-  const char *failure = uc_load_file(row->loop->file, LARGEST_FILE, &file);
+  const char *failure = uc_load_file(row->loop->file, UC_LARGEST_SOURCE, &file);
   if (failure)
     return json_pack("{so ss s[]}", "file", path, "failure", failure, "runs");
   bool has_changed = false;
@@ -67,10 +57,9 @@ static json_t *excerpt(const struct uc_row *row, const struct uc_row *stop) {
 
 json_t *uc_source_excerpts(const struct uc_report *report) {
   json_t *files = json_array();
-  const struct uc_row *end = report->rows + report->row_count;
-  for (const struct uc_row *row = report->rows, *stop = row; row < end; row = stop) {
-    while (stop < end && !strcmp(stop->loop->file, row->loop->file))
-      stop++;
+  for (struct uc_row *row = report->rows, *stop; row < report->rows + report->row_count;
+       row = stop) {
+    stop = uc_end_of_file(report, row);
     json_array_append_new(files, excerpt(row, stop));
   }
   return files;

@@ -4,7 +4,7 @@
 #include "policy/glob.h"
 #include "tools/common/cli.h"
 #include "tools/common/directory.h"
-#include "tools/report/report.h"
+#include "tools/report/findings.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +13,17 @@ enum { DEFAULT_TOP = 10 };
 
 static const char usage[] =
     "usage: uclang-report [OPTION...] [--html FILE | --json] DIR...\n"
+    "       uclang-report [OPTION...] [--html FILE | --json] --diff OLD NEW\n"
     "\n"
     "Reports what became of every loop in a build that uclang compiled with\n"
     "  -fsave-optimization-record -foptimization-record-passes=uclang-unroll\n"
     "\n"
     "      --html=FILE           write one self-contained page; - is standard output\n"
     "      --json                print every loop as JSON\n"
+    "      --run=COMMAND         sample this workload, and open with the hottest loops\n"
+    "      --diff=OLD            list the outcomes that changed since OLD: a build, or saved JSON\n"
+    "      --fail-on=unmet       exit with 1 if a pragma or rule was not honoured\n"
+    "      --fail-on=changed     exit with 1 if --diff finds a change\n"
     "      --top=N               list N loops under each heading, not 10\n"
     "      --system              include loops in system headers\n"
     "      --hide=GLOB           leave out the files that match, as in .gitignore\n"
@@ -26,8 +31,9 @@ static const char usage[] =
     "  -h, --help, --version\n";
 
 struct request {
-  const char *page;
+  const char *page, *workload, *earlier;
   bool wants_json, wants_system;
+  bool fails_on[UC_TOPIC_COUNT];
   size_t top;
   struct uc_strings hidden;
 };
@@ -37,16 +43,37 @@ struct fault_log {
   struct uc_record_fault **last;
 };
 
+static enum uc_topic_number read_condition(const char *word) {
+  if (!strcmp(word, "unmet"))
+    return UC_UNMET;
+  if (!strcmp(word, "changed"))
+    return UC_CHANGED;
+  uc_misuse("--fail-on must be 'unmet' or 'changed', not '%s'", word);
+}
+
+static void check_request(const struct request *request, bool has_build) {
+  if (request->page && request->wants_json)
+    uc_misuse("give --html or --json, not both");
+  if (request->fails_on[UC_CHANGED] && !request->earlier)
+    uc_misuse("--fail-on=changed needs --diff");
+  if (!has_build)
+    uc_misuse(request->earlier ? "name the new build after the old"
+                               : "name the directory of a build");
+}
+
 static struct request read_options(int argc, char **argv) {
   static const struct option options[] = {{"html", required_argument, NULL, 'p'},
                                           {"json", no_argument, NULL, 'j'},
+                                          {"run", required_argument, NULL, 'r'},
+                                          {"diff", required_argument, NULL, 'd'},
+                                          {"fail-on", required_argument, NULL, 'f'},
                                           {"top", required_argument, NULL, 't'},
                                           {"system", no_argument, NULL, 's'},
                                           {"hide", required_argument, NULL, 'x'},
                                           UC_UNROLL_POLICY_OPTION,
                                           UC_LAST_OPTIONS};
   static const struct uc_syntax syntax = {"uclang-report", usage, "h", options};
-  struct request request = {.top = DEFAULT_TOP};
+  struct request request = {0};
   for (int option; (option = uc_next_option(argc, argv, &syntax)) != -1;)
     switch (option) {
     case 'p':
@@ -54,6 +81,15 @@ static struct request read_options(int argc, char **argv) {
       break;
     case 'j':
       request.wants_json = true;
+      break;
+    case 'r':
+      request.workload = optarg;
+      break;
+    case 'd':
+      request.earlier = optarg;
+      break;
+    case 'f':
+      request.fails_on[read_condition(optarg)] = true;
       break;
     case 't':
       request.top = uc_read_count("--top", optarg, 1);
@@ -64,10 +100,9 @@ static struct request read_options(int argc, char **argv) {
     default:
       uc_push(&request.hidden, optarg);
     }
-  if (request.page && request.wants_json)
-    uc_misuse("give --html or --json, not both");
-  if (optind == argc)
-    uc_misuse("name the directory of a build");
+  check_request(&request, optind < argc);
+  if (!request.top)
+    request.top = request.earlier ? SIZE_MAX : DEFAULT_TOP;
   return request;
 }
 
@@ -92,6 +127,7 @@ static bool is_hidden(const struct request *request, const struct uc_source_loop
 static void choose_rows(struct uc_report *report, const struct uc_records *records,
                         const struct request *request, struct uc_arena *pool) {
   report->rows = uc_arena_take(pool, records->loop_count * sizeof *report->rows);
+  report->file_count = records->file_count;
   const char *path = NULL;
   for (size_t i = 0; i < records->loop_count; i++) {
     const struct uc_source_loop *loop = records->loops[i];
@@ -122,26 +158,59 @@ static void write_report(const struct uc_report *report, const struct request *r
   uc_finish_output(out, to_file ? request->page : NULL);
 }
 
+/* A check must not pass for want of anything to check. */
+static void check_records(const struct uc_records *records, const char *path,
+                          const struct request *request) {
+  static const char no_verdicts[] = "the records hold no verdict of uclang's; if the code has "
+                                    "loops, check that uclang compiled it, at -O1 or above";
+  if (!records->file_count)
+    uc_fatal("found no optimization records in %s; build with uclang -O2 "
+             "-fsave-optimization-record",
+             path);
+  if (records->loop_count || records->fault_count)
+    return;
+  if (request->fails_on[UC_UNMET] || request->earlier)
+    uc_fatal("%s: %s", path, no_verdicts);
+  uc_say("warning: %s", no_verdicts);
+}
+
+static struct uc_records read_earlier(const struct request *request, struct fault_log *log) {
+  struct uc_records records;
+  if (!uc_read_saved_report(request->earlier, &records))
+    records = uc_read_records(&request->earlier, 1, log_fault, log);
+  check_records(&records, request->earlier, request);
+  return records;
+}
+
 int main(int argc, char **argv) {
   struct request request = read_options(argc, argv);
   struct uc_arena pool = {0};
-  struct uc_report report = {0};
+  struct uc_report report = {0}, earlier = {0};
   struct fault_log log = {&pool, &report.faults};
+  struct uc_records earlier_records = {0};
   struct uc_records records =
       uc_read_records((const char *const *)argv + optind, argc - optind, log_fault, &log);
-  if (!records.file_count)
-    uc_fatal("found no optimization records; build with uclang -O2 -fsave-optimization-record");
-  if (!records.loop_count && !report.faults)
-    fputs("uclang-report: warning: the records hold no verdict of uclang's; if the code has loops, "
-          "check that uclang compiled it, at -O1 or above\n",
-          stderr);
-  report.file_count = records.file_count;
+  check_records(&records, argv[optind], &request);
   choose_rows(&report, &records, &request, &pool);
   uc_suggest_rules(&report, &pool);
+  if (request.earlier) {
+    earlier_records = read_earlier(&request, &log);
+    choose_rows(&earlier, &earlier_records, &request, &pool);
+    uc_compare(&report, &earlier);
+    if (!report.paired_count)
+      uc_fatal("the two builds have no loop in common");
+  }
+  if (request.workload)
+    uc_sample_heat(&report, request.workload);
+  else
+    uc_count_heat(&report, records.counts);
   write_report(&report, &request);
-  int status = report.faults ? EXIT_FAILURE : EXIT_SUCCESS;
+  bool has_failed = report.faults;
+  for (enum uc_topic_number topic = 0; topic < UC_TOPIC_COUNT; topic++)
+    has_failed |= request.fails_on[topic] && uc_write_errors(stderr, &report, topic);
+  uc_free_records(&earlier_records);
   uc_free_records(&records);
   uc_arena_free(&pool);
   free((void *)request.hidden.at);
-  return status;
+  return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -3,17 +3,14 @@
 "use strict";
 
 const ROWS_AT_A_TIME = 200;
+const MOST_NUMBERS = 3; // Columns. More would leave no room for names.
 const LINES_AROUND = 400; // Of the selected loop, in the source view.
-const OUTCOMES = {
-  UnrolledCompletely: { title: "Unrolled completely", word: "complete", look: "unrolled" },
-  UnrolledPartially: { title: "Unrolled partially", word: "partial", look: "unrolled" },
-  UnrolledAtRunTime: { title: "Unrolled at run time", word: "run time", look: "unrolled" },
-  Peeled: { title: "Peeled", word: "peeled", look: "unrolled" },
-  Vectorized: { title: "Vectorized", word: "vectorized", look: "vectorized" },
-  Kept: { title: "Kept", word: "kept", look: "kept" },
-  Removed: { title: "Removed", word: "removed", look: "kept" },
-  LeftToLinker: { title: "Left to the linker", word: "to linker", look: "kept" },
+const ADDRESS_DELAY = 100; // In milliseconds.
+const SHORT_WORDS = {
+  UnrolledCompletely: "complete", UnrolledPartially: "partial", UnrolledAtRunTime: "run time",
+  LeftToLinker: "to linker",
 };
+const FILTERS = ["search", "outcome", "topic"];
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -21,19 +18,30 @@ const sources = new Map(data.sources.map((source) => [source.file, source]));
 const unmet = new Set(data.findings.unmet_pragmas.loops);
 const loops = data.loops.map(describe);
 // With no column chosen, loops come in the order of the chosen finding, or else of the source.
-const view = { column: null, descending: false, shown: [], selected: null };
+const view = { column: null, descending: false, columns: [], shown: [], selected: null };
+
+function fateOf({ outcome, factor, message }) {
+  const { words, transformed } = data.outcomes[outcome];
+  const look = outcome === "Vectorized" ? "vectorized" : transformed ? "unrolled" : "kept";
+  const times = look === "unrolled" && factor ? ` ×${factor}` : "";
+  return { label: (SHORT_WORDS[outcome] ?? words) + times, look, message };
+}
+
+// What became of the loop's copies, each thing once.
+function fatesOf(loop, index) {
+  const fates = loop.verdicts.map(fateOf);
+  if (unmet.has(index)) fates.unshift({ ...fates[0], label: "not honoured", look: "unmet" });
+  return fates.filter((fate, i) => fates.findIndex((other) => other.label === fate.label) === i);
+}
 
 function describe(loop, index) {
-  const [lead] = loop.verdicts;
-  const { word, look } = OUTCOMES[lead.outcome];
+  const [lead] = loop.verdicts, fates = fatesOf(loop, index);
   const place = `${loop.file}:${loop.line}`;
   const name = loop.function || lead.symbol || "";
-  const label = unmet.has(index) ? "pragma unmet"
-    : look === "unrolled" && lead.factor ? `${word} ×${lead.factor}` : word;
+  const label = fates.map((fate) => fate.label).join(", ");
   return {
-    ...loop, index, place, name, label,
-    look: unmet.has(index) ? "unmet" : look,
-    message: lead.message ?? "",
+    ...loop, index, place, name, fates, label,
+    key: `${place}:${loop.column}:${name}:${loop.position}`,
     speedup: lead.estimated_speedup,
     bytes: lead.estimated_speedup && (lead.estimated_growth_bytes ?? 0),
     units: (lead.new_size_units ?? 0) - (lead.size_units ?? 0) || undefined,
@@ -57,21 +65,45 @@ function fill(parent, children) {
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const signed = (value) => (value > 0 ? "+" : "") + value.toLocaleString("en");
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const ifTaken = (loop, value) => (loop.rejected ? undefined : value);
 
 // The table
 
-const COLUMNS = [
-  { title: "Loop", value: (loop) => loop.index, text: (loop) => loop.place },
-  { title: "Function", value: (loop) => loop.name },
-  { title: "Verdict", value: (loop) => loop.label, isVerdict: true },
-  { title: "Est. speed", hint: "Against clang's choice, from a trial",
-    value: (loop) => ifTaken(loop, loop.speedup), format: (value) => `${value.toFixed(2)}×` },
-  { title: "Est. bytes", hint: "Code growth against clang's choice, from a trial",
-    value: (loop) => ifTaken(loop, loop.bytes), format: signed },
-  { title: "Est. cost units", hint: "Growth against the rolled loop, in LLVM's cost units",
-    value: (loop) => loop.units, format: signed },
+// The figures that a finding ranks its loops by.
+function findingColumn({ loops: indices, figures, label, measure }) {
+  const ranks = new Map(indices.map((index, rank) => [index, rank]));
+  return {
+    key: "rank", title: label, hint: measure, isNumber: true,
+    value: (loop) => -ranks.get(loop.index),
+    show: (loop) => figures[ranks.get(loop.index)].replace("x", "×"),
+  };
+}
+
+function numberColumn(key, title, hint, value, format) {
+  const show = (loop) => (value(loop) === undefined ? "" : format(value(loop)));
+  return { key, title, hint, isNumber: true, value, show };
+}
+
+const named = (text) => element("bdi", { dir: "ltr", title: text }, text);
+const NAMES = [
+  { key: "loop", title: "Loop", value: (loop) => loop.index, show: (loop) => named(loop.place) },
+  { key: "function", title: "Function", value: (loop) => loop.name,
+    show: (loop) => named(loop.name) },
+  { key: "verdict", title: "Verdict", value: (loop) => loop.label,
+    show: (loop) => element("div", {}, ...loop.fates.map(({ label, look, message }) =>
+      element("div", { className: look, title: message }, label))) },
 ];
+const NUMBERS = [
+  data.heat && numberColumn("time", "Time", "Share of the time, without inner loops",
+    (loop) => loop.share || undefined, percent),
+  numberColumn("speed", "Est. speed", "Against clang's choice, from a trial",
+    (loop) => ifTaken(loop, loop.speedup), (value) => `${value.toFixed(2)}×`),
+  numberColumn("bytes", "Est. bytes", "Code growth against clang's choice, from a trial",
+    (loop) => ifTaken(loop, loop.bytes), signed),
+  numberColumn("units", "Est. cost units", "Growth against the rolled loop, in LLVM's cost units",
+    (loop) => loop.units, signed),
+].filter(Boolean);
 const collator = new Intl.Collator("en", { numeric: true });
 
 function compare(a, b) {
@@ -82,44 +114,62 @@ function compare(a, b) {
 }
 
 function sortBy(column) {
-  view.descending = column === view.column ? !view.descending : Boolean(column?.format);
+  view.descending = column === view.column ? !view.descending : Boolean(column.isNumber);
   view.column = column;
-  for (const each of COLUMNS)
-    each.header.ariaSort = each !== column ? null : view.descending ? "descending" : "ascending";
   refresh();
 }
 
+// A finding's figures lead the numbers, in place of a column of the same name.
+function chooseColumns() {
+  const finding = data.findings[byId("topic").value];
+  const ranked = finding?.label && findingColumn(finding);
+  const numbers = NUMBERS.filter((column) => column.title !== finding?.label);
+  view.columns = [...NAMES, ...[ranked, ...numbers].filter(Boolean).slice(0, MOST_NUMBERS)];
+  view.column = ranked || null;
+  view.descending = true;
+  fill(byId("loops").tHead.rows[0], view.columns.map((column) =>
+    element("th", { className: column.isNumber ? "number" : "", scope: "col" },
+      element("button", { type: "button", title: column.hint ?? "", onclick: () => sortBy(column) },
+        column.title))));
+}
+
 function cell(column, loop) {
-  const value = column.value(loop);
-  if (column.format)
-    return element("td", { className: "number" }, value === undefined ? "" : column.format(value));
-  const text = column.text?.(loop) ?? value;
-  const look = column.isVerdict ? { className: loop.look, title: loop.message } : { title: text };
-  return element("td", look, element("bdi", { dir: "ltr" }, text));
+  const node = element("td", { className: column.isNumber ? "number" : "" }, column.show(loop));
+  node.dataset.title = column.title;
+  node.normalize(); // So that a blank one is :empty.
+  return node;
 }
 
 function row(loop) {
   const node = element("tr", { tabIndex: 0, onclick: () => select(loop) },
-    ...COLUMNS.map((column) => cell(column, loop)));
+    ...view.columns.map((column) => cell(column, loop)));
   node.dataset.loop = loop.index;
   return node;
 }
 
-function showMoreRows() {
-  const body = byId("loops").tBodies[0], first = body.rows.length;
-  body.append(...view.shown.slice(first, first + ROWS_AT_A_TIME).map(row));
-  byId("more").hidden = body.rows.length === view.shown.length;
+// Adds rows until there is one at this place.
+function rowAt(place) {
+  const body = byId("loops").tBodies[0], count = body.children.length;
+  if (place >= count)
+    for (const loop of view.shown.slice(count, place + ROWS_AT_A_TIME)) body.append(row(loop));
+  byId("more").hidden = body.children.length === view.shown.length;
   markSelection();
+  return body.children[place];
+}
+
+function reveal(loop) {
+  rowAt(view.shown.indexOf(loop))?.scrollIntoView({ block: "nearest" });
 }
 
 function moveInTable(event) {
-  const current = event.target.closest("tr");
-  const next = { ArrowDown: current.nextSibling, ArrowUp: current.previousSibling,
-                 Enter: current, " ": current }[event.key];
-  if (!next) return;
+  const here = event.target.closest("tr").sectionRowIndex;
+  const place = { ArrowDown: here + 1, ArrowUp: here - 1, Home: 0, End: view.shown.length - 1,
+                  Enter: here, " ": here }[event.key];
+  if (!view.shown[place]) return;
   event.preventDefault();
-  next.focus();
-  next.click();
+  rowAt(place).focus({ preventScroll: true });
+  select(view.shown[place]);
+  reveal(view.selected);
 }
 
 function refresh() {
@@ -130,11 +180,16 @@ function refresh() {
     (!outcome || loop.verdicts.some((verdict) => verdict.outcome === outcome)) &&
     words.every((word) => loop.haystack.includes(word)));
   if (view.column) view.shown.sort(compare);
+  for (const [i, header] of [...byId("loops").tHead.rows[0].cells].entries())
+    header.ariaSort =
+      view.columns[i] !== view.column ? null : view.descending ? "descending" : "ascending";
   byId("count").textContent = counted(view.shown.length, "loop");
   byId("loops").tBodies[0].replaceChildren();
   byId("scroller").scrollTop = 0;
   drawPlot();
-  showMoreRows();
+  rowAt(0);
+  if (view.shown.includes(view.selected)) saveAddress();
+  else select(view.shown[0]);
 }
 
 // The plot
@@ -162,11 +217,14 @@ function axis(values, warp, from, to, ticks, room) {
 }
 
 function point(loop, x, y) {
-  const hint = `${loop.place} ${loop.name}\n${loop.message}`;
+  const hint = `${loop.place} ${loop.name}\n${loop.fates[0].message}`;
   const node = shape("circle", { cx: x.at(loop.bytes), cy: y.at(loop.speedup), r: 4.5,
-    class: `${loop.look} ${loop.rejected ? "rejected" : ""}`, "data-loop": loop.index,
+    class: `${loop.fates[0].look} ${loop.rejected ? "rejected" : ""}`, "data-loop": loop.index,
   }, shape("title", {}, hint));
-  node.onclick = () => select(loop);
+  node.onclick = () => {
+    select(loop);
+    reveal(loop);
+  };
   return node;
 }
 
@@ -208,25 +266,46 @@ function markSelection() {
     node.ariaCurrent = "true";
 }
 
-function showVerdicts(loop) {
-  const total = loop.verdicts.reduce((sum, verdict) => sum + verdict.translation_units, 0);
-  const share = (verdict) =>
-    total > 1 ? ` (in ${verdict.translation_units} of ${total} translation units)` : "";
-  byId("place").textContent = `${loop.place}:${loop.column} in ${loop.name}`;
-  fill(byId("verdicts"),
-    loop.verdicts.map((verdict) => element("li", {}, verdict.message + share(verdict))));
-  byId("analysis").hidden = !loop.analysis.length;
-  fill(byId("analysis").lastChild, loop.analysis.map((note) => element("li", {}, note)));
+function verdictItem(verdict, total) {
+  const units = total > 1 ? ` (in ${verdict.translation_units} of ${total} translation units)` : "";
+  return element("li", {}, verdict.message + units);
 }
 
+function showVerdicts(loop) {
+  byId("place").textContent = `${loop.place}:${loop.column} in ${loop.name}`;
+  const inner = loop.share_with_inner_loops > loop.share
+    ? `; ${percent(loop.share_with_inner_loops)} with the loops inside it` : "";
+  byId("share").textContent = data.heat ? `${percent(loop.share)} of the time${inner}.` : "";
+  fill(byId("verdicts"), [
+    ...loop.verdicts.map((verdict) => verdictItem(verdict, loop.translation_units)),
+    ...(loop.earlier_verdicts ?? []).map(({ message }) =>
+      element("li", { className: "earlier" }, `was: ${message}`)),
+  ]);
+  const fields = loop.verdicts.flatMap((verdict) => Object.entries(verdict.other_fields ?? {}));
+  const notes = [...loop.analysis, ...new Set(fields.map(([key, value]) => `${key}: ${value}`))];
+  byId("analysis").hidden = !notes.length;
+  fill(byId("analysis").lastChild, notes.map((note) => element("li", {}, note)));
+}
+
+function adviceOn({ suggestion, index, verdicts }) {
+  if (!suggestion) return data.heat ? "No change is known to help." : "";
+  const where = suggestion.loop === index ? "" : `, at line ${loops[suggestion.loop].line}`;
+  const isShown = verdicts.some((verdict) => verdict.message === suggestion.message);
+  return `Most promising change${where}: ${isShown ? suggestion.remedy : suggestion.message}.`;
+}
+
+// The suggested rule if there is one, else the loop's own.
 function showRule(loop) {
-  const twins = loop.rule_also_selects
-    ? ` (it also selects ${counted(loop.rule_also_selects, "more loop")} on this line)` : "";
-  byId("rule-note").textContent = loop.rule
-    ? `To decide otherwise, add this to the list “rules = ( … );” in ${loop.policy}${twins}:`
+  const suggested = loop.suggestion?.rule, rule = suggested ?? loop.rule;
+  const { policy, rule_also_selects: more } = suggested ? loops[loop.suggestion.loop] : loop;
+  const twins = more ? ` (it also selects ${counted(more, "more loop")} on this line)` : "";
+  const purpose = suggested ? "To try it" : "To decide otherwise";
+  byId("advice").textContent = adviceOn(loop);
+  byId("rule-note").textContent = rule
+    ? `${purpose}, add this to the list “rules = ( … );” in ${policy}${twins}:`
     : "No selector names this loop alone; a rule for its whole function reaches it.";
-  byId("rule-box").hidden = !loop.rule;
-  byId("rule").textContent = loop.rule;
+  byId("rule-box").hidden = !rule;
+  byId("rule").textContent = rule;
   byId("copy").textContent = "Copy";
 }
 
@@ -241,9 +320,10 @@ async function copyRule() {
 }
 
 function sourceLine(number, text, loopsHere = []) {
-  const marks = loopsHere.map((loop) => element("button",
-    { type: "button", className: loop.look, title: loop.message, onclick: () => select(loop, true) },
-    loop.label));
+  const marks = loopsHere.flatMap((loop) => loop.fates.map(({ label, look, message }) =>
+    element("button",
+      { type: "button", className: look, title: message, onclick: () => select(loop, true) },
+      label)));
   return element("div", { className: number === view.selected.line ? "line chosen" : "line" },
     element("span", { className: "margin" }, ...marks),
     element("span", { className: "line-number" }, number),
@@ -265,16 +345,57 @@ function showSource(loop, staysPut) {
       isNear(first + i) ? [sourceLine(first + i, text, marks.get(first + i))] : []);
     return near.length ? [element("div", { className: "gap" }, "…"), ...near] : [];
   }).slice(1));
-  pane.scrollTop = (pane.querySelector(".chosen")?.offsetTop ?? 0) - offset;
+  pane.scrollTo(0, (pane.querySelector(".chosen")?.offsetTop ?? 0) - offset);
 }
 
 function select(loop, staysPut = false) {
   view.selected = loop;
-  byId("detail").hidden = false;
+  byId("detail").hidden = !loop;
+  markSelection();
+  saveAddress();
+  if (!loop) return;
   showVerdicts(loop);
   showRule(loop);
   showSource(loop, staysPut);
-  markSelection();
+}
+
+// The address, whose fragment has the whole view
+
+let addressTimer;
+
+// Browsers refuse to change the address as often as a key repeats.
+function saveAddress() {
+  const state = {
+    ...Object.fromEntries(FILTERS.map((id) => [id, byId(id).value])),
+    sort: view.column && (view.descending ? "-" : "") + view.column.key,
+    loop: view.selected?.key,
+  };
+  const fragment = new URLSearchParams(Object.entries(state).filter(([, value]) => value));
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `#${fragment}`), ADDRESS_DELAY);
+}
+
+function firstView() {
+  const topic = ["changed", "hottest"].find((key) => data.findings[key]?.loops.length);
+  return topic ? { topic } : { sort: "-speed" };
+}
+
+// Passes over whatever this report lacks, as the address may be from another.
+function loadAddress() {
+  const state = new URLSearchParams(location.hash.slice(1) || firstView());
+  for (const id of FILTERS) {
+    byId(id).value = state.get(id) ?? "";
+    byId(id).value ||= "";
+  }
+  chooseColumns();
+  const column = view.columns.find(({ key }) => key === state.get("sort")?.replace("-", ""));
+  if (column) Object.assign(view, { column, descending: state.get("sort").startsWith("-") });
+  view.selected = null;
+  refresh();
+  const loop = loops.find(({ key }) => key === state.get("loop"));
+  if (!loop) return;
+  select(loop);
+  reveal(loop);
 }
 
 // Setting up
@@ -283,6 +404,11 @@ function showHeader() {
   const hidden = data.hidden_loops ? ` (${data.hidden_loops} more hidden)` : "";
   byId("tally").textContent =
     `${counted(loops.length, "loop")}${hidden} in ${counted(data.record_files, "record file")}.`;
+  if (data.heat) {
+    const basis = data.heat.source === "samples"
+      ? counted(data.heat.samples, "sample") : "the profile's counts of instructions";
+    byId("heat").textContent = `They take ${percent(data.heat.share)} of the time, by ${basis}.`;
+  }
   const faults = byId("faults");
   faults.hidden = !data.faults.length;
   faults.firstChild.textContent =
@@ -296,26 +422,23 @@ function addChoice(id, value, title, count) {
 }
 
 function addControls() {
-  for (const [outcome, { title }] of Object.entries(OUTCOMES))
-    addChoice("outcome", outcome, title,
+  for (const [outcome, { words }] of Object.entries(data.outcomes))
+    addChoice("outcome", outcome, words[0].toUpperCase() + words.slice(1),
       loops.filter((loop) => loop.verdicts.some((each) => each.outcome === outcome)).length);
   for (const [key, topic] of Object.entries(data.findings))
     addChoice("topic", key, topic.title, topic.loops.length);
-  for (const column of COLUMNS) {
-    column.header = element("th", { className: column.format ? "number" : "", scope: "col" },
-      element("button", { type: "button", title: column.hint ?? "", onclick: () => sortBy(column) },
-        column.title));
-    byId("loops").tHead.rows[0].append(column.header);
-  }
   byId("search").oninput = byId("outcome").onchange = refresh;
-  byId("topic").onchange = () => sortBy(null);
-  byId("more").onclick = showMoreRows;
+  byId("topic").onchange = () => {
+    chooseColumns();
+    refresh();
+  };
+  byId("more").onclick = () => rowAt(byId("loops").tBodies[0].children.length);
   byId("copy").onclick = copyRule;
   byId("loops").tBodies[0].onkeydown = moveInTable;
   addEventListener("resize", drawPlot);
+  addEventListener("hashchange", loadAddress);
 }
 
 showHeader();
 addControls();
-sortBy(COLUMNS.find((column) => column.title === "Est. speed"));
-if (view.shown.length) select(view.shown[0]);
+loadAddress();

@@ -6,21 +6,25 @@
 #include "policy/values.h"
 #include "tools/common/directory.h"
 #include "tools/records/selectors.h"
-#include "tools/report/report.h"
+#include "tools/report/findings.h"
 #include <stdlib.h>
 #include <string.h>
 
+static struct uc_text setting(enum uc_key key, uint64_t value) {
+  return uc_text_of("%s = %s", uc_schema[key].name, uc_print_value(key, value, true).at);
+}
+
 /* The compiler's remedy if it gave one; else the opposite of what happened. */
-static struct uc_text settings_for(const struct uc_verdict *verdict) {
+static struct uc_text setting_for(const struct uc_verdict *verdict) {
   enum uc_key key;
   uint64_t value;
-  if (!uc_read_remedy(verdict, &key, &value)) {
-    bool is_kept = verdict->outcome == UC_OUTCOME_KEPT;
-    key = is_kept && !verdict->trips ? UC_COUNT : UC_UNROLL;
-    value = key == UC_COUNT ? 2 : is_kept ? UC_UNROLL_FULL : UC_UNROLL_OFF;
-  }
-  return uc_text_of("%s = %s;%s", uc_schema[key].name, uc_print_value(key, value, true).at,
-                    uc_has_pragma(verdict) ? " override_pragmas = true;" : "");
+  if (uc_read_remedy(verdict, &key, &value))
+    return setting(key, value);
+  if (verdict->outcome == UC_OUTCOME_KEPT)
+    return verdict->trips ? setting(UC_UNROLL, UC_UNROLL_FULL) : setting(UC_COUNT, 2);
+  if (verdict->outcome == UC_OUTCOME_TRANSFORMED && !strcmp(verdict->by, "heuristic"))
+    return setting(UC_HEURISTIC, false);
+  return setting(UC_UNROLL, UC_UNROLL_OFF);
 }
 
 static bool lies_under(const char *path, const char *directory) {
@@ -53,12 +57,13 @@ static const char *policy_for(const char *source, const char *root, struct uc_ar
   return policy ? policy : uc_join_path(pool, root, UC_POLICY_NAME);
 }
 
-static const char *rule_for(const struct uc_source_loop *loop, const char *directory,
-                            struct uc_arena *pool) {
+static const char *rule_for(const struct uc_source_loop *loop, const struct uc_verdict *verdict,
+                            const char *directory, struct uc_arena *pool) {
   char *selectors = uc_selectors_for(loop, directory);
   if (!selectors)
     return NULL;
-  char *text = uc_format("{ %s %s }", selectors, settings_for(loop->verdict).at);
+  char *text = uc_format("{ %s %s;%s }", selectors, setting_for(verdict).at,
+                         uc_has_pragma(verdict) ? " override_pragmas = true;" : "");
   const char *rule = uc_arena_copy(pool, text);
   free(text);
   free(selectors);
@@ -77,6 +82,9 @@ void uc_suggest_rules(struct uc_report *report, struct uc_arena *pool) {
       policy = uc_short_path(policy);
     }
     row->policy = policy;
-    row->rule = rule_for(row->loop, directory, pool);
+    row->rule = rule_for(row->loop, row->loop->verdict, directory, pool);
+    row->suggestion = uc_best_suggestion(row);
+    if (row->suggestion && uc_read_remedy(row->suggestion, &(enum uc_key){0}, &(uint64_t){0}))
+      row->suggested_rule = rule_for(row->loop, row->suggestion, directory, pool);
   }
 }
