@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from catalog import WORKLOADS
-from measure import digest, run, take_turns
-from program_build import Build, Program
+from measure import digest, median_speedup, run, take_turns
+from program_build import Build, Program, programs_to_time
 
 CALLS_PER_TIMING = 32  # checkasm's own 4096 would take minutes
 SEED = "1"
@@ -50,22 +50,17 @@ def speeds(
     executables = {name: build.directory / "checkasm" for name, build in builds.items()}
     for name, path in executables.items():
         run([program.clang, "-fuse-ld=lld", *objects, *builds[name].objects(), "-lm", "-o", path])
-    code = {name: digest(path.read_bytes()) for name, path in executables.items()}
-    timers = {code[name]: functools.partial(function_times, executables[name]) for name in builds}
+    paths = programs_to_time(executables)
+    timers = {path: functools.partial(function_times, path) for path in paths.values()}
     samples = take_turns(timers, rounds)
-
-    def best(name: str, function: str) -> float:
-        return min(times.get(function, 0) for times in samples[code[name]])
-
-    groups: dict[str, list[str]] = {}
-    for function in samples[code["clang"]][0]:
-        if all(best(name, function) > 0 for name in builds):  # or it is too short for the clock
-            groups.setdefault(family(function) if by_family else function, []).append(function)
+    clang = paths.pop("clang")
+    groups: dict[str, list[dict[str, float]]] = {}
+    for function in samples[clang][0]:
+        times = {path: [each.get(function, 0) for each in runs] for path, runs in samples.items()}
+        if all(map(all, times.values())):  # or it is too short for the clock
+            ratios = {name: median_speedup(times[clang], times[paths[name]]) for name in paths}
+            groups.setdefault(family(function) if by_family else function, []).append(ratios)
     return {
-        group: {
-            name: geometric_mean(best("clang", each) / best(name, each) for each in functions)
-            for name in builds
-            if name != "clang"
-        }
-        for group, functions in groups.items()
+        group: {name: geometric_mean(ratios[name] for ratios in members) for name in paths}
+        for group, members in groups.items()
     }

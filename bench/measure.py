@@ -143,13 +143,14 @@ def uclang_program(text: str) -> str:
     return os.path.abspath(f"{text}/bin/uclang") if os.path.isdir(text) else program(text)
 
 
-def add_compiler_options(parser: argparse.ArgumentParser) -> None:
+def add_compiler_options(parser: argparse.ArgumentParser, timed: bool = True) -> None:
     add = parser.add_argument
     default = str(ROOT / "build/bin/uclang")
     add("--uclang", type=uclang_program, default=default, help="compiler to judge, or its build")
     add("--clang", type=program, default="clang-22", help="the clang that it wraps")
     add("--work", type=Path, default=ROOT / "build/bench", help="where downloads and builds go")
-    add("--rounds", type=positive, default=5, help="timing rounds; default: %(default)s")
+    if timed:
+        add("--rounds", type=positive, default=5, help="timing rounds; default: %(default)s")
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:

@@ -26,7 +26,7 @@ RUNNABLE = YARDSTICK | {name: each for name, each in PROJECTS.items() if each.wo
 
 
 def add_program_options(parser: argparse.ArgumentParser) -> None:
-    measure.add_compiler_options(parser)
+    measure.add_compiler_options(parser, timed=False)
     add = parser.add_argument
     add(
         "--programs", nargs="*", choices=RUNNABLE, help="default: the yardstick's, but the held out"
@@ -52,6 +52,18 @@ def fingerprint(compiler: str) -> str:
     path = Path(shutil.which(compiler) or compiler).resolve()
     plugins = sorted(path.parent.parent.glob("lib/uclang/*.so")) if "uclang" in path.name else []
     return digest(version(compiler), *(each.read_bytes() for each in [path, *plugins]))
+
+
+def programs_to_time(executables: Mapping[str, Path]) -> dict[str, Path]:
+    """Equal programs get one path. A copy of clang's is added, whose times show the noise."""
+    first: dict[bytes, Path] = {}
+    stand_ins = {
+        name: first.setdefault(path.read_bytes(), path) for name, path in executables.items()
+    }
+    stand_ins["clang's copy"] = shutil.copy(
+        stand_ins["clang"], stand_ins["clang"].with_name("copy")
+    )
+    return stand_ins
 
 
 @dataclass(frozen=True)

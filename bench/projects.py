@@ -111,7 +111,7 @@ def main() -> bool:
     )
     add = parser.add_argument
     add("mode", choices=modes)
-    measure.add_compiler_options(parser)
+    measure.add_compiler_options(parser, timed=False)
     add("--projects", nargs="+", choices=PROJECTS, help="default: all that the mode can use")
     add("-O", dest="level", choices=list("123sz"), default="3", help="default: 3")
     add("--policies", nargs="+", choices=POLICIES, default=list(POLICIES), help="for check")

@@ -20,13 +20,14 @@ import checkasm
 import hot_loops
 import inputs
 import measure
-from measure import digest, run, text_bytes
+from measure import run, text_bytes
 from program_build import (
     Build,
     Program,
     add_program_options,
     chosen_programs,
     open_program,
+    programs_to_time,
     target_flags,
 )
 from report import markdown, ratio_cells, speed_markdown
@@ -34,7 +35,6 @@ from yardstick_catalog import HELD_OUT
 
 PEERS = ("gcc", "profile")
 MUST_AGREE = ("uclang", "tuned")  # A peer may fuse other multiply-adds than clang does.
-NOISE = "clang's copy"
 TUNED_SHARE = 0.01  # The tuner's builds compile the sources of nests that take this much time.
 COMPILE_ROUNDS_HELP = "compile with clang and uclang afresh, in turns; the best of N times counts"
 TUNE_HELP = "also run uclang-tune on the other input, for so long a program; default: 180"
@@ -53,8 +53,8 @@ class Result:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add_program_options(parser)
-    parser.set_defaults(rounds=40)
     add = parser.add_argument
+    add("--rounds", type=measure.positive, default=40, help="timing rounds; default: 40")
     add("--input", type=int, choices=(1, 2), help="the input to time; default: 1, or 2 with --tune")
     add(
         "--loops", type=float, default=3, metavar="PERCENT", help="list nests from here; default: 3"
@@ -123,30 +123,24 @@ class Comparison:
         return build
 
     def speeds(self, builds: dict[str, Build]) -> dict[str, float]:
-        """Builds whose programs are equal share one measurement. The copy has its own."""
-        executables = {name: build.executable for name, build in builds.items()}
-        code = {name: digest(path.read_bytes()) for name, path in executables.items()}
-        code[NOISE] = NOISE
-        executables[NOISE] = shutil.copy(
-            executables["clang"], builds["clang"].directory / "replica"
-        )
-        outputs: dict[str, set[str]] = {key: set() for key in code.values()}
+        paths = programs_to_time({name: build.executable for name, build in builds.items()})
+        outputs: dict[Path, set[str]] = {path: set() for path in paths.values()}
 
-        def seconds(name: str) -> float:
-            finished = self.program.run(executables[name], self.timed_inputs)
-            outputs[code[name]].add(finished.output)
+        def seconds(path: Path) -> float:
+            finished = self.program.run(path, self.timed_inputs)
+            outputs[path].add(finished.output)
             return finished.seconds
 
-        timers = {code[name]: functools.partial(seconds, name) for name in reversed(code)}
+        timers = {path: functools.partial(seconds, path) for path in outputs}
         times = measure.take_turns(timers, self.args.rounds)
-        if len(outputs[code["clang"]]) > 1:
+        clang = paths.pop("clang")
+        if len(outputs[clang]) > 1:
             raise measure.BenchError(f"{self.program.name}: the output changes from run to run")
-        for name in (name for name in code if outputs[code[name]] != outputs[code["clang"]]):
+        for name in (name for name, path in paths.items() if outputs[path] != outputs[clang]):
             self.agree &= name not in MUST_AGREE
             kind = "error" if name in MUST_AGREE else "note"
             print(f"{kind}: {self.program.name}: {name}'s output is not clang's", file=sys.stderr)
-        baseline = times[code.pop("clang")]
-        return {name: measure.median_speedup(baseline, times[key]) for name, key in code.items()}
+        return {name: measure.median_speedup(times[clang], times[paths[name]]) for name in paths}
 
     def result(self) -> Result:
         builds = self.build()

@@ -1,4 +1,5 @@
-/* What dav1d's checkasm lacks when assembly is off: a clock, and two routines it never calls. */
+/* What dav1d's checkasm lacks when assembly is off: a clock, a prototype, and two routines that
+ * it names but does not call. */
 #include <stdint.h>
 #include <time.h>
 
@@ -9,4 +10,5 @@ static inline uint64_t nanoseconds(void) {
 }
 #define readtime nanoseconds
 
+void checkasm_simd_warmup(void);
 __attribute__((weak)) void checkasm_warmup_avx2(void), checkasm_warmup_avx512(void);

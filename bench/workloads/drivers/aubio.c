@@ -16,7 +16,7 @@ void workload(void) {
   REQUIRE(pitch && onset && tempo && vocoder && mfcc);
   fvec_t *in = new_fvec(HOP), *out = new_fvec(2), *cepstrum = new_fvec(COEFFICIENTS);
   cvec_t *spectrum = new_cvec(WINDOW);
-  for (int hop = 0; hop < 600; hop++) {
+  for (int hop = 0; hop < 300; hop++) {
     for (int i = 0; i < HOP; i++, samples += 2)
       in->data[i] = *samples / 32768.0F;
     aubio_pitch_do(pitch, in, out);

@@ -28,7 +28,7 @@ void workload(void) {
   th_enc_ctx *encoder = th_encode_alloc(&info);
   th_dec_ctx *decoder = decoder_for(encoder);
   REQUIRE(decoder);
-  for (int frame = 0; frame < 10; frame++) {
+  for (int frame = 0; frame < 4; frame++) {
     th_ycbcr_buffer planes;
     ogg_packet packet;
     for (int p = 0; p < 3; p++) {
