@@ -13,6 +13,7 @@ struct uc_session {
   bool in_trial;          /* The module is a scratch copy. */
   bool for_link;          /* The module will be optimized again at link time. */
   bool nests_wait;        /* Some loop has a request for the nest stage, which is still to come. */
+  bool has_ended;         /* The stamps are gone. Passes still follow for a fat LTO object. */
   uint64_t budget, spent; /* See planner/budget.h. */
   struct uc_verdicts *verdicts;
 };

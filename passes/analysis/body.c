@@ -35,6 +35,10 @@ bool uc_is_inside(struct uc_loop *loop, LLVMValueRef value) {
   return LLVMIsAInstruction(value) && uc_loop_contains(loop, LLVMGetInstructionParent(value));
 }
 
+uint64_t uc_bodies_in(struct uc_loop *loop, uint64_t trips) {
+  return trips - (trips > 1 && uc_tests_first(loop));
+}
+
 bool uc_is_used_outside(struct uc_loop *loop, LLVMValueRef instruction) {
   for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
     if (!uc_is_inside(loop, LLVMGetUser(use)))

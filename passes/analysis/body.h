@@ -27,6 +27,9 @@ bool uc_is_inside(struct uc_loop *loop, LLVMValueRef value);
 bool uc_leaves(struct uc_loop *loop, LLVMValueRef end);
 bool uc_is_used_outside(struct uc_loop *loop, LLVMValueRef instruction);
 
+/* How often the body runs in so many trips: not in a last one that only tests. */
+uint64_t uc_bodies_in(struct uc_loop *loop, uint64_t trips);
+
 /* Whether some exit of the loop depends on constants alone once `nest` is unrolled around it. */
 bool uc_exit_may_fold(struct uc_function *function, struct uc_loop *loop, struct uc_loop *nest);
 

@@ -60,8 +60,6 @@ struct uc_machine_code {
   /* What the loop vectorizer did: to how many loops, and how to the last of them. */
   unsigned vectorized_loops, width, interleave;
   bool is_vectorizable; /* It declined some loop on cost alone. */
-  bool reduces_floats;  /* Some code adds up the lanes of a floating-point vector. */
-  bool has_scalar_multiply_add;
   size_t block_count, loop_count;
   const struct uc_machine_block *blocks; /* In reverse post-order. */
   const struct uc_machine_loop *loops;   /* The first stands for the function itself. */

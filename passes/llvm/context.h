@@ -4,6 +4,7 @@
 
 #include "passes/bridge.h"
 #include "passes/llvm/stamp_format.h"
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/LoopAnalysisManager.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Module.h>
@@ -17,6 +18,8 @@ class TargetMachine;
 } // namespace llvm
 
 namespace uclang {
+
+class TrialCompiler;
 
 // One per PassBuilder, as ThinLTO runs several at once.
 struct Session : uc_session {
@@ -33,6 +36,9 @@ struct Session : uc_session {
   // Instrumentation callbacks are handed no analysis manager.
   llvm::FunctionAnalysisManager *analyses = nullptr;
   std::shared_ptr<llvm::TargetMachine> trialMachine;
+  std::shared_ptr<TrialCompiler> trials; // Made for the first one.
+  // The functions that held scalar code when the session ended.
+  llvm::StringSet<> scalarFunctions;
 };
 
 // Adds uclang to the pipelines that the session's builder builds.

@@ -1,8 +1,8 @@
 // Asks the code generator: for machine code in the terms of machine.h, and what it fuses.
 #include "passes/llvm/listing.h"
+#include "passes/cost/targets.h"
 #include "passes/llvm/addresses.h"
 #include "passes/llvm/compat.h"
-#include "passes/llvm/extract.h"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/MachineBlockFrequencyInfo.h>
@@ -11,6 +11,7 @@
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineLoopInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
@@ -24,24 +25,26 @@ using namespace llvm;
 namespace uclang {
 namespace {
 
-// Generic AArch64 code is scheduled for a small in-order core, but mostly runs on large ones.
+// The processor whose scheduling model times the code.
 const TargetSubtargetInfo *timedOn(MachineFunction &function) {
   const TargetSubtargetInfo &own = function.getSubtarget();
-  if (!own.getTargetTriple().isAArch64() || own.getTuneCPU() != "generic" ||
-      own.getFeatureString().contains("+sve"))
+  const char *processor =
+      uc_timing_processor(wrap(&function.getFunction()), own.getTuneCPU().str().c_str(),
+                          own.getFeatureString().str().c_str());
+  if (!processor)
     return &own;
   Module holder("", function.getFunction().getContext());
   Function *probe = Function::Create(function.getFunction().getFunctionType(),
                                      GlobalValue::ExternalLinkage, "", holder);
-  probe->addFnAttr("tune-cpu", "neoverse-n1");
+  probe->addFnAttr("tune-cpu", processor);
   probe->addFnAttr("target-features", own.getFeatureString());
   return function.getTarget().getSubtargetImpl(*probe);
 }
 
 class ListingPass final : public MachineFunctionPass {
 public:
-  ListingPass(uc_pool *pool, uc_machine_code &code)
-      : MachineFunctionPass(identity), pool(pool), code(code) {}
+  explicit ListingPass(const CodeGenerator::Output &output)
+      : MachineFunctionPass(identity), output(output) {}
 
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     usage.addRequired<MachineBlockFrequencyInfoWrapperPass>();
@@ -56,6 +59,7 @@ public:
     auto &odds = getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI();
     auto &loopInfo = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
     model.init(timedOn(function));
+    locations.clear();
     auto probability = [&](MachineBasicBlock *from, MachineBasicBlock *to) {
       return double(odds.getEdgeProbability(from, to).getNumerator()) /
              BranchProbability::getDenominator();
@@ -88,6 +92,7 @@ public:
                         loop && loop->isLoopExiting(block), loopIndex.lookup(loop),
                         instructions.size(), keep(instructions)});
     }
+    uc_machine_code &code = *output.code;
     code.issue_width = model.getIssueWidth();
     code.window = model.getMicroOpBufferSize();
     code.port_count = model.getNumProcResourceKinds();
@@ -102,7 +107,7 @@ public:
 private:
   template <typename List> const typename List::value_type *keep(const List &list) {
     using Item = typename List::value_type;
-    Item *kept = UC_NEW(pool, Item, list.size());
+    Item *kept = UC_NEW(output.pool, Item, list.size());
     copy(list, kept);
     return kept;
   }
@@ -118,10 +123,8 @@ private:
 
   const TargetRegisterInfo &registers() { return *model.getSubtargetInfo()->getRegisterInfo(); }
 
-  // Only their names tell x86's gathers and scatters from other accesses.
   unsigned scatteredLanes(const MachineInstr &instruction) {
-    StringRef name = model.getInstrInfo()->getName(instruction.getOpcode());
-    if (!name.contains("GATHER") && !name.contains("SCATTER"))
+    if (!instruction.mayLoadOrStore())
       return 0;
     uint64_t bits = 0;
     for (const MachineOperand &operand : instruction.explicit_operands())
@@ -130,7 +133,8 @@ private:
             bits, registers()
                       .getRegSizeInBits(operand.getReg(), instruction.getMF()->getRegInfo())
                       .getKnownMinValue());
-    return bits / (name.contains("Q") || name.contains("PD") ? 64 : 32);
+    return uc_scattered_lanes(model.getInstrInfo()->getName(instruction.getOpcode()).str().c_str(),
+                              bits);
   }
 
   uc_instruction describe(MachineInstr &instruction, Addresses &addresses) {
@@ -194,8 +198,7 @@ private:
   }
 
   static inline char identity = 0; // Only its address is used.
-  uc_pool *pool;
-  uc_machine_code &code;
+  const CodeGenerator::Output &output;
   TargetSchedModel model;
   DenseMap<std::pair<unsigned, int>, unsigned> locations;
 };
@@ -205,37 +208,41 @@ size_t codeBytes(StringRef image) {
   size_t bytes = 0;
   if (object)
     for (const object::SectionRef &section : (*object)->sections())
-      if (section.isBerkeleyText() && expectedToOptional(section.getName()) != tableSection)
+      if (section.isBerkeleyText())
         bytes += section.getSize();
   return bytes;
 }
 
 } // namespace
 
-bool listMachineCode(TargetMachine &machine, Module &module, uc_pool *pool, uc_machine_code &code) {
-  SmallString<0> image;
-  raw_svector_ostream out(image);
-  {
-    legacy::PassManager passes;
-    auto *generator = compat::generator(&machine);
-    auto *machineModule = new MachineModuleInfoWrapperPass(generator);
-    TargetPassConfig *configuration = generator->createPassConfig(passes);
-    configuration->setDisableVerify(true);
-    passes.add(configuration);
-    passes.add(machineModule);
-    passes.add(new TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
-    if (configuration->addISelPasses())
-      return false;
-    configuration->addMachinePasses();
-    configuration->setInitialized();
-    passes.add(new ListingPass(pool, code));
-    if (generator->addAsmPrinter(passes, out, nullptr, CodeGenFileType::ObjectFile,
-                                 machineModule->getMMI().getContext()))
-      return false;
-    passes.run(module);
-  }
-  code.bytes = codeBytes(image);
-  return code.block_count != 0;
+CodeGenerator::CodeGenerator(TargetMachine &machine) : out(image) {
+  auto *generator = compat::generator(&machine);
+  auto *machineModule = new MachineModuleInfoWrapperPass(generator);
+  TargetPassConfig *configuration = generator->createPassConfig(passes);
+  configuration->setDisableVerify(true);
+  passes.add(configuration);
+  passes.add(machineModule);
+  passes.add(new TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  if (configuration->addISelPasses())
+    return;
+  configuration->addMachinePasses();
+  configuration->setInitialized();
+  passes.add(new ListingPass(output));
+  // x86 knows the length of an instruction only by encoding it, and that of a jump by laying it
+  // out.
+  isComplete = !generator->addAsmPrinter(passes, out, nullptr, CodeGenFileType::ObjectFile,
+                                         machineModule->getMMI().getContext());
+  passes.add(createFreeMachineFunctionPass());
+}
+
+bool CodeGenerator::list(Module &module, Output to) {
+  if (!isComplete)
+    return false;
+  output = to;
+  image.clear();
+  passes.run(module);
+  to.code->bytes = codeBytes(image);
+  return to.code->block_count != 0;
 }
 
 } // namespace uclang

@@ -36,21 +36,6 @@ void decodeSetting(const MDNode &node, uc_settings &settings) {
                           static_cast<unsigned>(numberAt(node, 5))};
 }
 
-uc_site decodeSite(const MDNode &node) {
-  uc_site site{};
-  site.id = idIn(node);
-  site.function = textAt(node, 2);
-  site.position = textAt(node, 3);
-  site.file = textAt(node, 4);
-  site.line = numberAt(node, 5);
-  site.column = numberAt(node, 6);
-  if (const auto *settings = dyn_cast_or_null<MDNode>(settingsIn(node)))
-    for (const Metadata *operand : settings->operands())
-      if (const auto *setting = dyn_cast_or_null<MDNode>(operand))
-        decodeSetting(*setting, site.settings);
-  return site;
-}
-
 const MDNode *listed(const NamedMDNode *list, unsigned index) {
   return list && index < list->getNumOperands() ? list->getOperand(index) : nullptr;
 }
@@ -130,6 +115,21 @@ MDNode *encodeSite(LLVMContext &context, const uc_site &site) {
                       encodeText(context, site.function), encodeText(context, site.position),
                       encodeText(context, site.file), encodeNumber(context, site.line),
                       encodeNumber(context, site.column), encodeSettings(context, site.settings)});
+}
+
+uc_site decodeSite(const MDNode &node) {
+  uc_site site{};
+  site.id = idIn(node);
+  site.function = textAt(node, 2);
+  site.position = textAt(node, 3);
+  site.file = textAt(node, 4);
+  site.line = numberAt(node, 5);
+  site.column = numberAt(node, 6);
+  if (const auto *settings = dyn_cast_or_null<MDNode>(settingsIn(node)))
+    for (const Metadata *operand : settings->operands())
+      if (const auto *setting = dyn_cast_or_null<MDNode>(operand))
+        decodeSetting(*setting, site.settings);
+  return site;
 }
 
 bool isSite(const Metadata *property) { return propertyName(property) == siteName; }

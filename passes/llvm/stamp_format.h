@@ -32,6 +32,7 @@ constexpr unsigned siteLocationIndex = 3;
 
 llvm::MDNode *encodeSettings(llvm::LLVMContext &context, const uc_settings &settings);
 llvm::MDNode *encodeSite(llvm::LLVMContext &context, const uc_site &site);
+uc_site decodeSite(const llvm::MDNode &node);
 
 // The operand at `index`, and the number there. Null and 0 if there is none.
 const llvm::Metadata *operandAt(const llvm::MDNode &node, unsigned index);

@@ -79,10 +79,11 @@ static bool members_fit(struct uc_function *function, struct uc_loop_facts *fact
     struct uc_settings others = site.settings;
     others.at[UC_MAX_LOADS] = (struct uc_setting){0};
     unsigned rank = uc_request_of(function, member->loop, &site).rank;
+    unsigned bodies = uc_bodies_in(member->loop, member->most_iterations);
     if (exceeds(decision, &site.settings, UC_MAX_LOADS, "load count", loads) ||
         uc_cap_alone(function, member->loop, &others, rank,
-                     is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, member->most_iterations,
-                     decision) < member->most_iterations)
+                     is_bound ? UC_SHAPE_UP_TO_BOUND : UC_SHAPE_COMPLETE, bodies,
+                     decision) < bodies)
       return false;
   }
   return true;
@@ -209,13 +210,16 @@ static void simulate(struct uc_function *function, struct uc_loop_facts *facts,
   if (!decision->estimate.iterations)
     return;
   decision->author = facts->is_forced ? UC_BY_POLICY : UC_BY_HEURISTIC;
-  decision->trips = decision->estimate.iterations;
-  decision->is_bound = !facts->trips.exact && facts->members->bound == decision->trips;
+  decision->is_bound =
+      !facts->trips.exact && facts->members->bound == decision->estimate.iterations;
+  decision->trips = uc_bodies_in(facts->loop, decision->estimate.iterations);
   decision->size = decision->new_size = decision->estimate.rolled;
   facts->fits = fits(function, facts);
   facts->is_wanted = is_wanted(function, facts);
+  struct uc_estimate shown = decision->estimate;
+  shown.iterations = decision->trips;
   if (function->session->explaining)
-    uc_report_estimate(function, &facts->site, &decision->estimate);
+    uc_report_estimate(function, &facts->site, &shown);
 }
 
 void uc_screen_loop(struct uc_loop_facts *facts) {

@@ -2,6 +2,7 @@
  * both speak, the metadata has won. */
 #include "passes/requests/request.h"
 #include "passes/analysis/body.h"
+#include "passes/cost/targets.h"
 #include "passes/hints.h"
 #include "passes/stages.h"
 
@@ -49,10 +50,14 @@ enum uc_author uc_author_of(const struct uc_request *request, const struct uc_si
                                                                              : UC_BY_POLICY;
 }
 
-bool uc_heuristic_is_on(struct uc_function *function, const struct uc_settings *settings) {
+bool uc_heuristic_is_asked_for(struct uc_function *function, const struct uc_settings *settings) {
   return uc_value(settings, UC_HEURISTIC, true) &&
          (function->session->level > 1 || uc_is_set(settings, UC_HEURISTIC) ||
           uc_is_set(settings, UC_MIN_SAVINGS_PERCENT) || uc_is_set(settings, UC_MAX_SIZE));
+}
+
+bool uc_heuristic_is_on(struct uc_function *function, const struct uc_settings *settings) {
+  return uc_heuristic_is_asked_for(function, settings) && uc_target_is_modelled(function);
 }
 
 bool uc_has_vector_hints(struct uc_loop *loop) {

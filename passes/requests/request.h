@@ -32,6 +32,8 @@ void uc_withdraw_pragma(struct uc_loop *loop);
 enum uc_author uc_author_of(const struct uc_request *request, const struct uc_site *site);
 
 /* Whether uclang's own judgement is on for a loop with these settings. */
+bool uc_heuristic_is_asked_for(struct uc_function *function, const struct uc_settings *settings);
+/* And the cost model knows the target. */
 bool uc_heuristic_is_on(struct uc_function *function, const struct uc_settings *settings);
 
 /* Whether the user has said how to vectorize the loop. */

@@ -188,14 +188,15 @@ static void record(struct uc_function *function, struct uc_loop_facts *facts,
                                  .with_nest = outermost != facts};
   for (const struct uc_member *member = outermost->members; member; member = member->next)
     if (member->loop == facts->loop)
-      decision.trips = decision.factor = member->most_iterations;
+      decision.trips = decision.factor = uc_bodies_in(member->loop, member->most_iterations);
   decision.is_bound = decision.with_nest ? !facts->trips.exact : facts->decision.is_bound;
   if (!decision.with_nest) {
     decision.estimate = facts->decision.estimate;
     decision.size = decision.estimate.rolled;
     decision.new_size = decision.estimate.after;
   }
-  if (!decision.with_nest && chosen->evidence == UC_TRIED) {
+  /* No ratio of speeds describes a loop of which nothing is left. */
+  if (!decision.with_nest && chosen->evidence == UC_TRIED && decision.estimate.after) {
     decision.speedup = chosen->gain.speedup;
     decision.growth = chosen->gain.growth;
   }

@@ -1,5 +1,6 @@
 /* Works out why a loop stays rolled, which LLVM does not say. */
 #include "passes/analysis/body.h"
+#include "passes/cost/targets.h"
 #include "passes/hints.h"
 #include "passes/remarks/verdicts.h"
 #include "passes/unroll/unroll.h"
@@ -38,11 +39,21 @@ void uc_explain_off(struct uc_visit *visit) {
   }
 }
 
+/* The heuristic would have judged this loop on another target. */
+static bool lacks_model(const struct uc_visit *visit) {
+  return visit->facts.trips.exact && visit->request.wish == UC_WISH_NONE &&
+         uc_heuristic_is_asked_for(visit->function, &visit->site.settings) &&
+         !uc_target_is_modelled(visit->function);
+}
+
 bool uc_add_opinion(struct uc_visit *visit) {
+  static const struct uc_decision no_model = {.reason = UC_WHY_NO_MODEL};
   struct uc_decision *decision = &visit->decision;
   uint64_t trips = uc_hint(visit->loop, UC_HINT_ROLLED, 0) ? UC_ROLLED : visit->facts.trips.exact;
   const struct uc_decision *opinion =
       uc_opinion(visit->function, &visit->site, trips, visit->vector.step ? visit->vector.step : 1);
+  if (lacks_model(visit))
+    opinion = &no_model;
   if (!opinion || !opinion->reason)
     return false;
   decision->is_opinion = true;
