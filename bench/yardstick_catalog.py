@@ -103,6 +103,7 @@ YARDSTICK = {
         includes="src",
         defines=having("MATH_H STDBOOL_H SINF COSF TANF ASINF ACOSF ATANF ATAN2F CEILF FLOORF")
         + having("POWF EXPF LOGF LOG10F LRINT LRINTF"),
+        generate="sed -i 's/^printf.*//' src/echo.c",  # It prints two debugging lines a sample.
     ),
     "samplerate": library(
         "libsamplerate",
@@ -159,6 +160,7 @@ YARDSTICK = {
         "lib/*.c",
         exclude="encoder_disabled.c cpu.c",
         includes="include",
+        flags="-idirafter /usr/include",  # A GCC with its own sysroot would not find Ogg.
         libraries="ogg",
     ),
     "aubio": library(
