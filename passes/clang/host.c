@@ -1,6 +1,7 @@
 /* Stops a clang of another version, which was given this plugin by hand, before the plugin
  * registers anything with it and it crashes. */
 #include <dlfcn.h>
+#include <llvm-c/Core.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdbool.h>
 
@@ -9,13 +10,13 @@ __attribute__((constructor(101))) static void check_host(void) {
   void (*get_version)(unsigned *, unsigned *, unsigned *) = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
   void (*report_fatal_error)(const char *, bool) =
       dlsym(RTLD_DEFAULT, "_ZN4llvm18report_fatal_errorEPKcb");
-  Dl_info version_owner, error_owner;
-  if (!dladdr(get_version, &version_owner) || !dladdr(report_fatal_error, &error_owner))
+  if (!get_version || !report_fatal_error)
     return;
   unsigned major, minor, patch;
   get_version(&major, &minor, &patch);
-  /* An LLVM too old to tell its version leaves that call to ours. */
-  if (version_owner.dli_fbase == error_owner.dli_fbase && major == LLVM_VERSION_MAJOR)
+  /* An LLVM too old to tell its version leaves that call to ours, but not this older one. */
+  LLVMContextRef (*create_context)(void) = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+  if (create_context == LLVMContextCreate && major == LLVM_VERSION_MAJOR)
     return;
   /* clang would take the error for a crash of its own, and ask for a bug report. */
   void (*stop_recovering)(void) = dlsym(RTLD_DEFAULT, "_ZN4llvm20CrashRecoveryContext7DisableEv");
