@@ -1,5 +1,7 @@
-// Asks LLVM's unroller what it would do, and has it unroll or peel. Given clang's own limits, the
-// result is clang's to the byte, which also depends on the order of the questions put to SCEV.
+// Lets the C code consult LLVM's unroller about a loop, and have a step of its own choice carried
+// out. Given clang's own limits, the result is clang's to the byte. That also depends on what
+// scalar evolution is asked and when, so nothing here asks it a question before the answer is
+// needed.
 #include "passes/hints.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
@@ -16,101 +18,196 @@
 using namespace llvm;
 using namespace uclang;
 
+namespace {
+
+// What the target and clang's flags ask of the unroller.
+struct Preferences {
+  TargetTransformInfo::UnrollingPreferences unrolling = {};
+  TargetTransformInfo::PeelingPreferences peeling = {};
+
+  // Calls `visit` on each limit together with the preference that it stands for.
+  template <typename Limits, typename Visit> void pairWith(Limits &limits, Visit visit) {
+    visit(limits.threshold, unrolling.Threshold);
+    visit(limits.partial_threshold, unrolling.PartialThreshold);
+    visit(limits.full_max_count, unrolling.FullUnrollMaxCount);
+    visit(limits.max_count, unrolling.MaxCount);
+    visit(limits.max_upper_bound, unrolling.MaxUpperBound);
+    visit(limits.partial, unrolling.Partial);
+    visit(limits.runtime, unrolling.Runtime);
+    visit(limits.remainder, unrolling.AllowRemainder);
+    visit(limits.upper_bound, unrolling.UpperBound);
+    visit(limits.peel, peeling.AllowPeeling);
+  }
+};
+
+// The early point leaves no loop behind but by peeling. The late one peels unless the program's hot
+// code is large already.
+Preferences preferencesAt(uc_point point, FunctionContext &in, Loop &loop) {
+  std::optional<bool> mayLeaveLoop, mayPeel;
+  if (point == UC_EARLY) {
+    mayLeaveLoop = false;
+    mayPeel = true;
+  } else if (in.profile() && in.profile()->hasHugeWorkingSetSize()) {
+    mayPeel = false;
+  }
+  return {
+      gatherUnrollingPreferences(&loop, in.evolution(), in.target(), in.frequencies(), in.profile(),
+                                 in.remarks(), in.session->level, {}, {}, mayLeaveLoop,
+                                 mayLeaveLoop, mayLeaveLoop, {}),
+      gatherPeelingPreferences(&loop, in.evolution(), in.target(), mayPeel, mayLeaveLoop, true)};
+}
+
+bool isReservedForJam(const Loop &loop) {
+  auto asksForJam = [](const Loop *each) {
+    return each && hasUnrollAndJamTransformation(each) == TM_ForcedByUser;
+  };
+  return (asksForJam(&loop) || asksForJam(loop.getParentLoop())) &&
+         hasUnrollTransformation(&loop) != TM_ForcedByUser;
+}
+
+// Gives the metadata of one loop to those that unrolling makes of it.
+class Inheritance {
+public:
+  explicit Inheritance(const Loop &loop) : id(loop.getLoopID()) {}
+
+  void toRemainder(Loop &heir) const {
+    follow(LLVMLoopUnrollFollowupRemainder, heir);
+    if (id && findOptionMDForLoopID(id, UC_HINT_SETTLED))
+      uc_set_flag(wrap(&heir), UC_HINT_SETTLED);
+  }
+
+  // Returns whether a pragma has said what comes next.
+  bool toUnrolled(Loop &heir) const { return follow(LLVMLoopUnrollFollowupUnrolled, heir); }
+
+private:
+  bool follow(const char *part, Loop &heir) const {
+    std::optional<MDNode *> next = makeFollowupLoopID(id, {LLVMLoopUnrollFollowupAll, part});
+    if (next)
+      heir.setLoopID(*next);
+    return next.has_value();
+  }
+
+  MDNode *id;
+};
+
+} // namespace
+
 struct uc_unroller {
   uc_unroller(FunctionContext &in, Loop &loop) : in(in), loop(loop) {}
 
+  uc_obstacle measure(uc_point point) {
+    if (isReservedForJam(loop))
+      return UC_JAMMED;
+    if (!loop.isLoopSimplifyForm())
+      return UC_IRREGULAR;
+    wanted = preferencesAt(point, in, loop);
+    CodeMetrics::collectEphemeralValues(&loop, &in.assumptions(), onlyAssumed);
+    body.emplace(&loop, in.target(), onlyAssumed, wanted.unrolling.BEInsns);
+    return !body->canUnroll()          ? UC_UNCOPYABLE
+           : body->NumInlineCandidates ? UC_AWAITS_INLINING
+                                       : UC_NO_OBSTACLE;
+  }
+
+  void countTrips() {
+    trips = exactTrips(loop, in.evolution());
+    if (trips.exact)
+      return;
+    trips.max = in.evolution().getSmallConstantMaxTripCount(&loop);
+    runsAllOrNone = in.evolution().isBackedgeTakenCountMaxOrZero(&loop);
+  }
+
+  // Threads that must stay together cannot part ways in a remainder loop.
+  bool mayHaveRemainder() const { return body->ConvergenceAllowsRuntime; }
+
+  bool peel(const uc_unrolling &step) {
+    ValueToValueMapTy copies;
+    if (!canPeel(&loop))
+      return false;
+    OptimizationRemark remark("loop-unroll", "Peeled", loop.getStartLoc(), loop.getHeader());
+    if (!compat::peel(&loop, step.peel, step.peel_last, &in.loops(), &in.evolution(),
+                      in.dominators(), &in.assumptions(), true, copies))
+      return false;
+    in.remarks().emit([&] {
+      return remark << "moved " << ore::NV("PeelCount", step.peel) << " of the loop's iterations "
+                    << (step.peel_last ? "behind" : "ahead of") << " it";
+    });
+    simplifyLoopAfterUnroll(&loop, true, &in.loops(), &in.evolution(), &in.dominators(),
+                            &in.assumptions(), &in.target());
+    return true;
+  }
+
+  UnrollLoopOptions optionsFor(const uc_unrolling &step) const {
+    bool dividesEvenly = trips.exact || trips.multiple % step.count == 0;
+    UnrollLoopOptions options = {};
+    options.Count = step.count;
+    options.Runtime = step.runtime && !dividesEvenly && mayHaveRemainder();
+    options.UnrollRemainder = step.unroll_remainder;
+    options.AllowExpensiveTripCount = step.expensive;
+    options.Force = step.force;
+    options.ForgetAllSCEV = ForgetSCEVInLoopUnroll;
+    options.Heart = getLoopConvergenceHeart(&loop);
+    compat::handOn(wanted.unrolling, options);
+    return options;
+  }
+
+  uc_outcome carryOut(const uc_unrolling &step) {
+    bool isFinal = step.final;
+    if (step.peel) {
+      if (!peel(step))
+        return UC_UNCHANGED;
+    } else {
+      Inheritance metadata(loop);
+      Loop *remainder = nullptr;
+      LoopUnrollResult result = UnrollLoop(&loop, optionsFor(step), &in.loops(), &in.evolution(),
+                                           &in.dominators(), &in.assumptions(), &in.target(),
+                                           &in.remarks(), true, &remainder, in.aliases());
+      if (remainder)
+        metadata.toRemainder(*remainder);
+      if (result != LoopUnrollResult::PartiallyUnrolled)
+        return result == LoopUnrollResult::FullyUnrolled ? UC_GONE : UC_UNCHANGED;
+      isFinal &= !metadata.toUnrolled(loop);
+    }
+    if (isFinal)
+      loop.setLoopAlreadyUnrolled();
+    return UC_RESHAPED;
+  }
+
   FunctionContext &in;
   Loop &loop;
-  TargetTransformInfo::UnrollingPreferences unrolling = {};
-  TargetTransformInfo::PeelingPreferences peeling = {};
-  SmallPtrSet<const Value *, 32> ephemeral;
-  std::unique_ptr<UnrollCostEstimator> size;
+  Preferences wanted;
+  SmallPtrSet<const Value *, 32> onlyAssumed; // Values that serve assumptions alone cost nothing.
+  std::optional<UnrollCostEstimator> body;
   uc_trips trips = {};
-  bool maxOrZero = false;
+  bool runsAllOrNone = false; // Of the iterations that `trips.max` allows.
 };
-
-static bool awaitsJam(const Loop *loop) {
-  return loop && hasUnrollAndJamTransformation(loop) == TM_ForcedByUser;
-}
-
-static void gatherPreferences(uc_unroller &self, uc_point point) {
-  FunctionContext &in = self.in;
-  std::optional<bool> offIfEarly, peels;
-  if (point == UC_EARLY) {
-    offIfEarly = false;
-    peels = true;
-  } else if (in.profile() && in.profile()->hasHugeWorkingSetSize()) {
-    peels = false;
-  }
-  self.unrolling = gatherUnrollingPreferences(
-      &self.loop, in.evolution(), in.target(), in.frequencies(), in.profile(), in.remarks(),
-      in.session->level, {}, {}, offIfEarly, offIfEarly, offIfEarly, {});
-  self.peeling =
-      gatherPeelingPreferences(&self.loop, in.evolution(), in.target(), peels, offIfEarly, true);
-}
-
-static uc_obstacle inspect(uc_unroller &self, uc_point point) {
-  Loop &loop = self.loop;
-  if (hasUnrollTransformation(&loop) != TM_ForcedByUser &&
-      (awaitsJam(&loop) || awaitsJam(loop.getParentLoop())))
-    return UC_JAMMED;
-  if (!loop.isLoopSimplifyForm())
-    return UC_IRREGULAR;
-  gatherPreferences(self, point);
-  CodeMetrics::collectEphemeralValues(&loop, &self.in.assumptions(), self.ephemeral);
-  self.size = std::make_unique<UnrollCostEstimator>(&loop, self.in.target(), self.ephemeral,
-                                                    self.unrolling.BEInsns);
-  if (!self.size->canUnroll())
-    return UC_UNCOPYABLE;
-  return self.size->NumInlineCandidates ? UC_AWAITS_INLINING : UC_NO_OBSTACLE;
-}
-
-static uc_limits limitsOf(const uc_unroller &self) {
-  const auto &wanted = self.unrolling;
-  uc_limits limits = {};
-  // For size, LLVM allows what does not grow the loop.
-  limits.threshold = std::max<unsigned>(wanted.Threshold,
-                                        self.in.for_size ? self.size->getRolledLoopSize() + 1 : 0);
-  limits.partial_threshold = wanted.PartialThreshold;
-  limits.full_max_count = wanted.FullUnrollMaxCount;
-  limits.max_count = wanted.MaxCount;
-  limits.max_upper_bound = wanted.MaxUpperBound;
-  limits.partial = wanted.Partial;
-  limits.runtime = wanted.Runtime;
-  limits.remainder = wanted.AllowRemainder;
-  limits.peel = self.peeling.AllowPeeling;
-  limits.upper_bound = wanted.UpperBound;
-  return limits;
-}
-
-void uc_stop_waiting(uc_unroller *self, uc_facts *facts) {
-  Loop &loop = self->loop;
-  ScalarEvolution &evolution = self->in.evolution();
-  self->trips = exactTrips(loop, evolution);
-  if (!self->trips.exact) {
-    self->trips.max = evolution.getSmallConstantMaxTripCount(&loop);
-    self->maxOrZero = evolution.isBackedgeTakenCountMaxOrZero(&loop);
-  }
-  BasicBlock *header = loop.getHeader();
-  auto *latch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
-  *facts = {};
-  facts->is_rigid =
-      !latch || header->hasAddressTaken() || (latch->isConditional() && !loop.isRotatedForm());
-  facts->tests_first = uc_tests_first(wrap(&loop));
-  facts->size = self->size->getRolledLoopSize();
-  facts->control_size = self->unrolling.BEInsns;
-  facts->trips = self->trips;
-  facts->limits = limitsOf(*self);
-}
 
 uc_unroller *uc_unroller_new(uc_function *function, uc_loop *loop, uc_point point,
                              uc_facts *facts) {
   auto *self = new uc_unroller(context(function), unwrap(loop));
   *facts = {};
-  facts->obstacle = inspect(*self, point);
+  facts->obstacle = self->measure(point);
   if (!facts->obstacle)
     uc_stop_waiting(self, facts);
   return self;
+}
+
+void uc_unroller_free(uc_unroller *unroller) { delete unroller; }
+
+void uc_stop_waiting(uc_unroller *self, uc_facts *facts) {
+  self->countTrips();
+  Loop &loop = self->loop;
+  auto *back = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
+  *facts = {};
+  facts->is_rigid = !back || loop.getHeader()->hasAddressTaken() ||
+                    (back->isConditional() && !loop.isRotatedForm());
+  facts->tests_first = uc_tests_first(wrap(&loop));
+  facts->size = self->body->getRolledLoopSize();
+  facts->control_size = self->wanted.unrolling.BEInsns;
+  facts->trips = self->trips;
+  self->wanted.pairWith(facts->limits, [](auto &limit, auto preference) { limit = preference; });
+  // Where size counts, whatever does not grow the loop is still allowed.
+  if (self->in.for_size)
+    facts->limits.threshold = std::max(facts->limits.threshold, facts->size + 1);
 }
 
 uc_counting uc_counting_of(uc_unroller *self) {
@@ -119,118 +216,44 @@ uc_counting uc_counting_of(uc_unroller *self) {
   if (!loop.isRotatedForm())
     return UC_UNROTATED;
   const SCEV *repeats = evolution.getExitCount(&loop, loop.getLoopLatch());
-  if (isa<SCEVCouldNotCompute>(repeats) || !self->size->ConvergenceAllowsRuntime)
+  if (isa<SCEVCouldNotCompute>(repeats) || !self->mayHaveRemainder())
     return UC_UNCOUNTABLE;
-  if (self->trips.early_exits && !compat::unrollsMultiExit(self->unrolling))
+  if (self->trips.early_exits && !compat::unrollsMultiExit(self->wanted.unrolling))
     return UC_EXITS_EARLY;
   bool isCostly = compat::expander<SCEVExpander>(evolution).isHighCostExpansion(
       evolution.getAddExpr(repeats, evolution.getOne(repeats->getType())), &loop,
-      compat::expansionBudget(self->unrolling), &self->in.target(),
+      compat::expansionBudget(self->wanted.unrolling), &self->in.target(),
       loop.getLoopPreheader()->getTerminator());
   return isCostly ? UC_COSTLY_TO_COUNT : UC_COUNTABLE;
 }
 
-void uc_unroller_free(uc_unroller *unroller) { delete unroller; }
-
+// LLVM writes its answer into the preferences that it is given.
 uc_unrolling uc_ask_llvm(uc_unroller *self, const uc_limits *limits) {
   FunctionContext &in = self->in;
-  bool remainderIsLegal = self->size->ConvergenceAllowsRuntime;
-  auto unrolling = self->unrolling;
-  auto peeling = self->peeling;
-  unrolling.Threshold = limits->threshold;
-  unrolling.PartialThreshold = limits->partial_threshold;
-  unrolling.FullUnrollMaxCount = limits->full_max_count;
-  unrolling.MaxCount = limits->max_count;
-  unrolling.MaxUpperBound = limits->max_upper_bound;
-  unrolling.Partial = limits->partial;
-  unrolling.Runtime = limits->runtime;
-  unrolling.AllowRemainder = limits->remainder && remainderIsLegal;
-  unrolling.UpperBound = limits->upper_bound;
-  peeling.AllowPeeling = limits->peel;
+  Preferences asked = self->wanted;
+  asked.pairWith(*limits, [](auto limit, auto &preference) { preference = limit; });
+  auto &[unrolling, peeling] = asked;
+  unrolling.AllowRemainder &= self->mayHaveRemainder();
+  bool usesBound = false;
+  bool isExplicit = computeUnrollCount(
+      &self->loop, in.target(), in.dominators(), &in.loops(), &in.assumptions(), in.evolution(),
+      self->onlyAssumed, &in.remarks(), self->trips.exact, self->trips.max, self->runsAllOrNone,
+      self->trips.multiple, *self->body, unrolling, peeling, usesBound);
 
   uc_unrolling step = {};
-  bool usesBound = false;
-  step.final = computeUnrollCount(&self->loop, in.target(), in.dominators(), &in.loops(),
-                                  &in.assumptions(), in.evolution(), self->ephemeral, &in.remarks(),
-                                  self->trips.exact, self->trips.max, self->maxOrZero,
-                                  self->trips.multiple, *self->size, unrolling, peeling, usesBound);
   step.count = unrolling.Count;
   step.runtime = unrolling.Runtime;
   step.unroll_remainder = unrolling.UnrollRemainder;
   step.expensive = unrolling.AllowExpensiveTripCount;
   step.force = unrolling.Force;
-  if (step.count && peeling.PeelCount) {
-    step.peel = peeling.PeelCount;
-    step.peel_last = compat::peelsLast(peeling);
-    step.final = peeling.PeelProfiledIterations;
-  }
+  step.peel = step.count ? peeling.PeelCount : 0;
+  step.peel_last = step.peel && compat::peelsLast(peeling);
+  step.final = step.peel ? peeling.PeelProfiledIterations : isExplicit;
   return step;
 }
 
-static uc_outcome peel(uc_unroller &self, const uc_unrolling &step) {
-  FunctionContext &in = self.in;
-  Loop *loop = &self.loop;
-  if (!canPeel(loop))
-    return UC_UNCHANGED;
-  in.remarks().emit([&] {
-    return OptimizationRemark("loop-unroll", "Peeled", loop->getStartLoc(), loop->getHeader())
-           << " peeled loop by " << ore::NV("PeelCount", step.peel) << " iterations";
-  });
-  ValueToValueMapTy copies;
-  if (!compat::peel(loop, step.peel, step.peel_last, &in.loops(), &in.evolution(), in.dominators(),
-                    &in.assumptions(), true, copies))
-    return UC_UNCHANGED;
-  simplifyLoopAfterUnroll(loop, true, &in.loops(), &in.evolution(), &in.dominators(),
-                          &in.assumptions(), &in.target());
-  if (step.final)
-    loop->setLoopAlreadyUnrolled();
-  return UC_RESHAPED;
-}
-
-// Gives a loop the metadata that the original's pragmas hold in store for it, if any.
-static bool passOn(MDNode *original, const char *part, Loop *heir) {
-  std::optional<MDNode *> id = makeFollowupLoopID(original, {LLVMLoopUnrollFollowupAll, part});
-  if (id)
-    heir->setLoopID(*id);
-  return id.has_value();
-}
-
-static uc_outcome unroll(uc_unroller &self, const uc_unrolling &step) {
-  FunctionContext &in = self.in;
-  UnrollLoopOptions options = {};
-  options.Count = step.count;
-  options.Force = step.force;
-  options.Runtime = step.runtime && self.size->ConvergenceAllowsRuntime && !self.trips.exact &&
-                    self.trips.multiple % step.count != 0;
-  options.AllowExpensiveTripCount = step.expensive;
-  options.UnrollRemainder = step.unroll_remainder;
-  options.ForgetAllSCEV = ForgetSCEVInLoopUnroll;
-  options.Heart = getLoopConvergenceHeart(&self.loop);
-  compat::handOn(self.unrolling, options);
-
-  MDNode *original = self.loop.getLoopID();
-  Loop *remainder = nullptr;
-  LoopUnrollResult result =
-      UnrollLoop(&self.loop, options, &in.loops(), &in.evolution(), &in.dominators(),
-                 &in.assumptions(), &in.target(), &in.remarks(), true, &remainder, in.aliases());
-  if (result == LoopUnrollResult::Unmodified)
-    return UC_UNCHANGED;
-  if (remainder) {
-    passOn(original, LLVMLoopUnrollFollowupRemainder, remainder);
-    if (original && findOptionMDForLoopID(original, UC_HINT_SETTLED))
-      uc_set_flag(wrap(remainder), UC_HINT_SETTLED);
-  }
-  if (result == LoopUnrollResult::FullyUnrolled)
-    return UC_GONE;
-  if (!passOn(original, LLVMLoopUnrollFollowupUnrolled, &self.loop) && step.final)
-    self.loop.setLoopAlreadyUnrolled();
-  return UC_RESHAPED;
-}
-
 uc_outcome uc_apply(uc_unroller *self, const uc_unrolling *step) {
-  uc_outcome outcome = step->peel    ? peel(*self, *step)
-                       : step->count ? unroll(*self, *step)
-                                     : UC_UNCHANGED;
+  uc_outcome outcome = step->peel || step->count ? self->carryOut(*step) : UC_UNCHANGED;
   self->in.changed |= outcome != UC_UNCHANGED;
   return outcome;
 }

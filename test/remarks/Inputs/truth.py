@@ -18,7 +18,7 @@ DEEDS = {
     r"unrolled loop by": r"unrolled by",
     r"vectorized loop": r"vectorized [(i]",
     r"interleaved loop": r"interleaved by|vectorized [(i]",
-    r"peeled loop": r"peel|unrolled completely",
+    r"of the loop's iterations": r"peel|unrolled completely",
 }
 
 
