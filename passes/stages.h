@@ -21,14 +21,17 @@ void uc_plan_function(struct uc_function *function);
 /* Carries out the marks, in a real function or a trial's. */
 void uc_apply_plans(struct uc_function *function);
 
+/* Both of these; a trial comes with its marks. */
+void uc_plan_and_apply(struct uc_function *function);
+
 /* What follows an unroll, to collect its gains. */
 void uc_clean_up(struct uc_function *function);
 
 void uc_before_vectorizer(struct uc_function *function);
 
-/* For ThinLTO, whose compile step ends before the vectorizer: whether some loop of the function is
- * under orders that the linker would not know, so that its loops must be finished now. */
-bool uc_must_finish(struct uc_function *function);
+/* For ThinLTO, whose compile step ends before the vectorizer: finishes the function's loops now, if
+ * one of them is under orders that the linker would not know. */
+void uc_finish_for_link(struct uc_function *function);
 /* For any LTO: keeps the linker from unrolling what was decided here. */
 void uc_seal_loops(struct uc_function *function);
 

@@ -12,7 +12,7 @@ namespace uclang {
 PreservedAnalyses EarlyUnrollPass::run(Loop &loop, LoopAnalysisManager &,
                                        LoopStandardAnalysisResults &results, LPMUpdater &updater) {
   // With a sample profile, a ThinLTO compile has no early point.
-  if (!session.skippedEarlyUnroller && !session.in_trial)
+  if (session.has_ended || (!session.skippedEarlyUnroller && !session.in_trial))
     return PreservedAnalyses::all();
   if (awaitsInlining(loop))
     return PreservedAnalyses::all();
@@ -41,7 +41,7 @@ PreservedAnalyses EarlyUnrollPass::run(Loop &loop, LoopAnalysisManager &,
 PreservedAnalyses StagePass::run(Function &function, FunctionAnalysisManager &manager) {
   session.analyses = &manager;
   FunctionContext in(session, function, manager);
-  if (!always && (function.size() < 2 || in.loops().empty()))
+  if (session.has_ended || (!always && (function.size() < 2 || in.loops().empty())))
     return PreservedAnalyses::all();
   session.readTuning();
   in.usePrivateEvolution();

@@ -10,6 +10,7 @@
 #include "passes/remarks/verdicts.h"
 #include "passes/rounding/rounding.h"
 #include "passes/stages.h"
+#include "passes/unroll/intercept.h"
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/GVN.h>
 
@@ -22,6 +23,7 @@ struct StartPass : PassInfoMixin<StartPass> {
   explicit StartPass(Session &session) : session(session) {}
   static bool isRequired() { return true; }
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    session.has_ended = false;
     session.explaining = remarksAreRead(module.getContext());
     bool changed = stampFromPolicy(module, session.explaining);
     if (changed)
@@ -47,10 +49,15 @@ struct EndPass : PassInfoMixin<EndPass> {
   explicit EndPass(Session &session) : session(session) {}
   static bool isRequired() { return true; }
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (std::exchange(session.has_ended, true))
+      return PreservedAnalyses::all();
     publishVerdicts(session, module);
     removeStamps(module);
-    for (Function &function : module)
+    for (Function &function : module) {
+      if (session.for_link && holdsScalarCode(function))
+        session.scalarFunctions.insert(function.getName());
       removeHints(function);
+    }
     return PreservedAnalyses::all();
   }
 
@@ -64,26 +71,6 @@ struct EndPass : PassInfoMixin<EndPass> {
   }
   Session &session;
 };
-
-// The part of LLVM's late pipeline that shapes loops, for a ThinLTO compile, which lacks it.
-void finishEarly(uc_function *function) {
-  if (!uc_must_finish(function))
-    return;
-  Session &session = context(function).owner();
-  uc_before_vectorizer(function);
-  std::string pipeline = "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<";
-  pipeline += session.forced_only ? "" : "no-";
-  pipeline += "interleave-forced-only;";
-  pipeline += session.vectorizes ? "no-" : "";
-  pipeline += "vectorize-forced-only>,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll";
-  uc_run_passes(function, pipeline.c_str());
-}
-
-void planAndApply(uc_function *function) {
-  if (!function->session->in_trial)
-    uc_plan_function(function);
-  uc_apply_plans(function);
-}
 
 // Spares builds without a profile the loop analysis that StagePass would ask for.
 struct ColdPass : StagePass {
@@ -109,43 +96,36 @@ struct NestsDonePass : PassInfoMixin<NestsDonePass> {
   Session &session;
 };
 
-// Polly cannot see through a memset that stands for a row, nor reorder iterations that hand each
-// other loaded values. So a waiting nest is spared the two passes that make these.
-bool suitsNests(Session &session, StringRef pass, const Any &unit) {
-  if (pass == "LoopIdiomRecognizePass") {
-    auto *loop = const_cast<Loop *>(any_cast<const Loop *>(unit));
-    FunctionContext in(session, *loop->getHeader()->getParent(), *session.analyses);
-    return !uc_awaits_nest_stage(&in, wrap(loop));
-  }
-  if (pass != "GVNPass")
-    return true;
-  auto &function = const_cast<Function &>(*any_cast<const Function *>(unit));
-  FunctionContext in(session, function, *session.analyses);
-  if (!uc_has_waiting_nest(&in))
-    return true;
-  GVNPass modest(GVNOptions().setPRE(false).setLoadPRE(false));
-  session.analyses->invalidate(function, modest.run(function, *session.analyses));
-  return false;
-}
-
-// LLVM offers no way to replace a pass, but lets a callback skip one.
+// Carries out what uc_handling_of says of one of LLVM's passes.
 bool shouldRun(Session &session, StringRef pass, const Any &unit) {
-  if (!session.level)
+  const auto *const *onLoop = any_cast<const Loop *>(&unit);
+  const auto *const *onFunction = any_cast<const Function *>(&unit);
+  if (!session.level || !session.analyses || !(onLoop || onFunction))
     return true;
-  if (session.nests_wait && session.analyses && !suitsNests(session, pass, unit))
-    return false;
-  if (pass == "SLPVectorizerPass")
-    return !holdsScalarCode(*any_cast<const Function *>(unit));
-  if (pass == "LoopFullUnrollPass") {
-    markIfScalar(*any_cast<const Loop *>(unit));
+  auto *loop = const_cast<Loop *>(onLoop ? *onLoop : nullptr);
+  auto &function = const_cast<Function &>(onLoop ? *loop->getHeader()->getParent() : **onFunction);
+  FunctionAnalysisManager &analyses = *session.analyses;
+  FunctionContext in(session, function, analyses);
+  switch (uc_handling_of(SmallString<64>(pass).c_str(), &in, wrap(loop))) {
+  case UC_RUN:
+    return true;
+  case UC_SKIP:
+    break;
+  case UC_SKIP_SCALAR_CODE:
+    return !holdsScalarCode(function) && !session.scalarFunctions.contains(function.getName());
+  case UC_RUN_WITHOUT_PRE:
+    analyses.invalidate(
+        function, GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)).run(function, analyses));
+    break;
+  case UC_UNROLL_EARLY:
+    markIfScalar(*loop);
     session.skippedEarlyUnroller = true;
-    return false;
+    break;
+  case UC_UNROLL_LATE:
+    if (!function.hasOptNone())
+      unrollLate(session, function, analyses);
+    break;
   }
-  if (pass != "LoopUnrollPass" || !session.analyses)
-    return true;
-  auto &function = const_cast<Function &>(*any_cast<const Function *>(unit));
-  if (!function.hasOptNone())
-    unrollLate(session, function, *session.analyses);
   return false;
 }
 
@@ -186,9 +166,9 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
           addStage(passes, session, uc_transform_nests);
           passes.addPass(NestsDonePass(session));
         }
-        addStage(passes, session, planAndApply);
+        addStage(passes, session, uc_plan_and_apply);
         if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
-          addStage(passes, session, finishEarly);
+          addStage(passes, session, uc_finish_for_link);
       }));
   builder.registerVectorizerStartEPCallback(
       [&session](FunctionPassManager &passes, OptimizationLevel) {

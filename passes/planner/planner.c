@@ -129,3 +129,9 @@ void uc_plan_function(struct uc_function *function) {
     plan_round(function, true);
   }
 }
+
+void uc_plan_and_apply(struct uc_function *function) {
+  if (!function->session->in_trial)
+    uc_plan_function(function);
+  uc_apply_plans(function);
+}

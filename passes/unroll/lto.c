@@ -5,6 +5,7 @@
 #include "passes/requests/caps.h"
 #include "passes/stages.h"
 #include "passes/unroll/unroll.h"
+#include <stdio.h>
 
 /* Whether the policy has a say in how the loop is unrolled that metadata cannot carry. */
 static bool is_governed(const struct uc_settings *settings) {
@@ -44,12 +45,26 @@ static void leave(struct uc_function *function, struct uc_loop *loop, void *unus
   uc_leave_to_linker(function, loop);
 }
 
-bool uc_must_finish(struct uc_function *function) {
+static bool must_finish(struct uc_function *function) {
   bool found = false;
   uc_each_loop(function, NULL, look_for_orders, &found);
   if (!found && function->session->explaining)
     uc_each_loop(function, NULL, leave, NULL);
   return found;
+}
+
+/* Runs the part of LLVM's late pipeline that shapes loops. */
+void uc_finish_for_link(struct uc_function *function) {
+  if (!must_finish(function))
+    return;
+  uc_before_vectorizer(function);
+  char pipeline[256];
+  snprintf(pipeline, sizeof pipeline,
+           "loop(loop-rotate,loop-deletion),inject-tli-mappings,"
+           "loop-vectorize<%sinterleave-forced-only;%svectorize-forced-only>,"
+           "instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll",
+           function->session->forced_only ? "" : "no-", function->session->vectorizes ? "no-" : "");
+  uc_run_passes(function, pipeline);
 }
 
 static void seal(struct uc_function *function, struct uc_loop *loop, void *unused) {
