@@ -49,7 +49,7 @@ bool uc_rewrite_each(struct uc_function *function, const char *hint,
   return has_rewritten;
 }
 
-/* A hint of LLVM's own, which needs no `apply`, may as well be the user's. */
+/* A step without `apply` changes nothing by itself. */
 static bool has_plans(struct uc_function *function) {
   UC_EACH_TRANSFORMATION(each) {
     if ((*each)->apply && first_marked(function, (*each)->hint))

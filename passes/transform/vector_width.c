@@ -14,6 +14,9 @@ enum {
   WIDEST = 64,
 };
 
+/* Becomes LLVM's hint. A plan marked with that would pass for the user's, and not be pinned. */
+#define HINT_INTERLEAVE UC_HINT "interleave"
+
 static const struct uc_gain HOPED = {1.5, 0};
 
 struct uc_loop_facts *uc_loop_to_vectorize(const struct uc_plan *plan, struct uc_loop_facts *nest) {
@@ -123,6 +126,19 @@ static bool apply(struct uc_function *function) {
   return false;
 }
 
+static void set_interleave(struct uc_function *function, struct uc_loop *loop, void *unused) {
+  (void)function;
+  (void)unused;
+  unsigned count = uc_hint(loop, HINT_INTERLEAVE, 0);
+  if (count)
+    uc_set_hint(loop, UC_LLVM_INTERLEAVE, count);
+}
+
+static bool apply_interleave(struct uc_function *function) {
+  uc_each_loop(function, NULL, set_interleave, NULL);
+  return false;
+}
+
 static void describe_width(FILE *out, unsigned width) { fprintf(out, "vector width %u", width); }
 static void describe_interleave(FILE *out, unsigned count) { fprintf(out, "interleave %u", count); }
 
@@ -133,7 +149,8 @@ const struct uc_transformation uc_vector_width = {.hint = UC_HINT_WIDTH,
                                                   .apply = apply,
                                                   .describe = describe_width};
 
-const struct uc_transformation uc_interleave = {.hint = UC_LLVM_INTERLEAVE,
+const struct uc_transformation uc_interleave = {.hint = HINT_INTERLEAVE,
                                                 .is_late = true,
                                                 .refine = refine_interleave,
+                                                .apply = apply_interleave,
                                                 .describe = describe_interleave};

@@ -107,7 +107,13 @@ static enum uc_outcome decide(struct uc_visit *visit) {
   if (outcome != UC_UNCHANGED || visit->point == UC_EARLY || !visit->request.is_hint ||
       is_heuristic_set_off(visit))
     return outcome;
-  outcome = apply(visit, uc_rescue_pragma(visit));
+  step = uc_rescue_pragma(visit);
+  /* It is too late to find out what clang does, and so to pin. */
+  if (step.count && uc_is_complete(visit, &step) && uc_rounding_depends_on_loops(visit->function)) {
+    visit->decision.reason = UC_WHY_ROUNDING;
+    return UC_UNCHANGED;
+  }
+  outcome = apply(visit, step);
   /* The vectorizer's scalar loop may be all that runs, and its rescue is worth a mention. */
   visit->is_leftover &= outcome == UC_UNCHANGED;
   return outcome;

@@ -100,6 +100,16 @@ KERNEL void short_loop(float *y, const float *x) {
     y[j] = j * 0.7f + x[j];
 }
 
+// On AArch64 LLVM gives up on this pragma, and leaves the products to run time.
+KERNEL float bounded(const float *x, int n) {
+  float value = x[0];
+#pragma clang loop unroll(full)
+  // A64: :[[@LINE+1]]:3: {{.*}}might no longer equal clang's
+  for (int j = 0; j < (n & 31); j++)
+    value = left[j] * right[j] - value;
+  return value;
+}
+
 int main(void) {
   static float x[400], y[900], level[64];
   static double minus = -0.09, wide[24];
@@ -117,6 +127,7 @@ int main(void) {
   y[802] = outer_sum(x, n);
   library_call(y + 803, x);
   short_loop(y + 863, x);
+  y[880] = bounded(x, n - 1);
   folded_by_clang(wide, &minus);
   __builtin_memcpy(out, y, sizeof y);
   __builtin_memcpy(out + 1000, wide, sizeof wide);
