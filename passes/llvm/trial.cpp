@@ -8,6 +8,7 @@
 #include "passes/llvm/extract.h"
 #include "passes/llvm/listing.h"
 #include "passes/llvm/passes.h"
+#include "passes/llvm/scratch.h"
 #include "passes/stages.h"
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -93,15 +94,6 @@ void setMarks(const uc_trial &trial, Function &function, ArrayRef<uc_mark> marks
   }
 }
 
-PipelineTuningOptions tuningOf(const Session &real) {
-  PipelineTuningOptions tuning;
-  tuning.LoopUnrolling = tuning.LoopInterleaving = !real.forced_only;
-  tuning.LoopVectorization = real.vectorizes;
-  tuning.SLPVectorization = real.vectorizesStraightCode;
-  tuning.CallGraphProfile = false;
-  return tuning;
-}
-
 struct Request {
   ArrayRef<uc_mark> marks;
   uc_point point;
@@ -110,10 +102,10 @@ struct Request {
 
 } // namespace
 
-class uclang::TrialCompiler {
+class uclang::TrialCompiler : ScratchPipeline {
 public:
   explicit TrialCompiler(const Session &real)
-      : machine(real.trialMachine), builder(machine.get(), tuningOf(real), {}, &instrumentation),
+      : ScratchPipeline(real, *real.trialMachine), machine(real.trialMachine),
         session(std::make_shared<Session>(builder)) {
     context.setDiscardValueNames(true);
     auto handler = std::make_unique<Listener>();
@@ -129,12 +121,6 @@ public:
     instrumentation.registerShouldRunOptionalPassCallback(
         [this](StringRef pass, const Any &unit) { return shouldRun(pass, unit); });
     registerCallbacks(session);
-
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(components);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, components, modules);
     buildPipelines();
   }
 
@@ -216,13 +202,7 @@ private:
   Listener *listener = nullptr;
   Tables importedTables{context};
   std::shared_ptr<TargetMachine> machine;
-  PassInstrumentationCallbacks instrumentation;
-  PassBuilder builder;
   std::shared_ptr<Session> session;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
   ModulePassManager early, late;
   std::optional<CodeGenerator> generator;
   bool needsVectors = false, isAbandoned = false; // Of the trial that is running.
