@@ -10,6 +10,7 @@
 #include "passes/remarks/verdicts.h"
 #include "passes/rounding/rounding.h"
 #include "passes/stages.h"
+#include "passes/transform/copies/calls.h"
 #include "passes/unroll/intercept.h"
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/GVN.h>
@@ -84,6 +85,18 @@ struct ColdPass : StagePass {
 void addStage(ModulePassManager &passes, Session &session, void (*stage)(uc_function *)) {
   passes.addPass(createModuleToFunctionPassAdaptor(StagePass(session, stage)));
 }
+
+struct CallsPass : PassInfoMixin<CallsPass> {
+  CallsPass(Session &session, uc_call_round round) : session(session), round(round) {}
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &manager) {
+    session.analyses = &manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    session.readTuning();
+    return uc_specialize_calls(&session, wrap(&module), round) ? PreservedAnalyses::none()
+                                                               : PreservedAnalyses::all();
+  }
+  Session &session;
+  uc_call_round round;
+};
 
 // From here on, no pass waits for the nest stage.
 struct NestsDonePass : PassInfoMixin<NestsDonePass> {
@@ -160,6 +173,7 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
           return;
         if (!session.in_trial) {
           passes.addPass(createModuleToFunctionPassAdaptor(ChooseVariantsPass()));
+          passes.addPass(CallsPass(session, UC_BEFORE_PLANNING));
           addStage(passes, session, uc_instrument_trip_counts);
           addStage(passes, session, uc_hint_at_nests);
           addStage(passes, session, uc_pin_for_policy);
@@ -167,6 +181,8 @@ void uclang::registerCallbacks(const std::shared_ptr<Session> &owner) {
           passes.addPass(NestsDonePass(session));
         }
         addStage(passes, session, uc_plan_and_apply);
+        if (!session.in_trial)
+          passes.addPass(CallsPass(session, UC_AFTER_PLANNING));
         if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
           addStage(passes, session, uc_finish_for_link);
       }));

@@ -28,10 +28,16 @@ struct opinion {
   struct opinion *next;
 };
 
+struct note {
+  const char *text;
+  struct note *next;
+};
+
 struct entry {
   struct uc_site site;
   struct fate *fates, **last_fate;
   struct opinion *opinions;
+  struct note *notes;
   struct entry *next, *next_at_place;
 };
 
@@ -142,6 +148,19 @@ void uc_record_survivor(struct uc_function *function, const struct uc_site *site
   enum uc_reason reason = is_optimized ? UC_WHY_IRREGULAR : UC_WHY_UNOPTIMIZED;
   if (site->id && !entry_for(function->session->verdicts, site)->fates)
     uc_record(function, site, &(struct uc_decision){.reason = reason});
+}
+
+void uc_record_note(struct uc_function *function, const struct uc_site *site, const char *text) {
+  if (!function->session->explaining)
+    return;
+  struct uc_verdicts *verdicts = function->session->verdicts;
+  struct note **link = &entry_for(verdicts, site)->notes;
+  while (*link && strcmp((*link)->text, text) != 0)
+    link = &(*link)->next;
+  if (!*link) {
+    *link = UC_NEW(verdicts->pool, struct note, 1);
+    (*link)->text = keep(verdicts, text);
+  }
 }
 
 void uc_record_opinion(struct uc_function *function, const struct uc_site *site, uint64_t trips,
@@ -270,6 +289,8 @@ static void give_verdict(LLVMContextRef context, const struct entry *entry, unsi
     }
   if (fates > MOST_FATES)
     fprintf(out, "; and %u more outcome%s", fates - MOST_FATES, fates > MOST_FATES + 1 ? "s" : "");
+  for (const struct note *note = entry->notes; note; note = note->next)
+    fprintf(out, "; %s", note->text);
   if (fclose(out) == 0)
     uc_report_verdict(context, lead->site.id ? &lead->site : &entry->site, lead->symbol,
                       &lead->decision, total, message);

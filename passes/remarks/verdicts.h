@@ -43,6 +43,9 @@ void uc_record_survivor(struct uc_function *function, const struct uc_site *site
 void uc_record_default(struct uc_function *function, const struct uc_site *site,
                        const struct uc_decision *decision);
 
+/* Adds a clause to the loop's verdict, which speaks of no one copy. The same text stands once. */
+void uc_record_note(struct uc_function *function, const struct uc_site *site, const char *text);
+
 /* Emits the verdicts, and a warning for each loop on which a request was not met. */
 void uc_verdicts_publish(struct uc_session *session, LLVMContextRef context);
 

@@ -1,5 +1,6 @@
 #include "passes/unroll/intercept.h"
 #include "passes/nests/stage.h"
+#include "passes/transform/copies/trips.h"
 #include <string.h>
 
 enum uc_handling uc_handling_of(const char *pass, struct uc_function *function,
@@ -14,6 +15,9 @@ enum uc_handling uc_handling_of(const char *pass, struct uc_function *function,
     return UC_UNROLL_EARLY;
   if (!strcmp(pass, "LoopUnrollPass"))
     return UC_UNROLL_LATE;
+  /* A library call has no trips to make copies for. The pass has its turn once they are made. */
+  if (!strcmp(pass, "LoopIdiomRecognizePass") && uc_awaits_copies(loop))
+    return UC_SKIP;
   /* Polly cannot see through a memset that stands for a row, nor reorder iterations that hand each
    * other loaded values. So a waiting nest is spared the two passes that make these. */
   if (!strcmp(pass, "LoopIdiomRecognizePass"))

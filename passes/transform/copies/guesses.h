@@ -1,0 +1,17 @@
+/* The usual trip counts of a loop for which the policy lists none. */
+#ifndef UCLANG_PASSES_TRANSFORM_COPIES_GUESSES_H
+#define UCLANG_PASSES_TRANSFORM_COPIES_GUESSES_H
+
+#include "passes/bridge.h"
+
+struct uc_usual {
+  uint64_t trips;      /* A list as in uc_size_at, which may be empty. */
+  uint64_t max_size;   /* Of the nest to be copied. */
+  const char *grounds; /* For the verdict. NULL if the policy lists the counts. */
+};
+
+/* Empty unless copies for the counts would pay. */
+struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loop,
+                               const struct uc_site *site);
+
+#endif
