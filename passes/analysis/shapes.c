@@ -33,3 +33,36 @@ int64_t uc_constant_of(LLVMValueRef value, LLVMOpcode opcode) {
              ? LLVMConstIntGetSExtValue(constant)
              : 0;
 }
+
+/* LLVM may have replaced the other loop's last count by its bound, rounded down with a mask. */
+static bool is_left_over(struct uc_function *function, struct uc_loop *loop, LLVMValueRef start,
+                         unsigned depth) {
+  if (!LLVMIsAInstruction(start) || !depth)
+    return false;
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(start);
+  struct uc_loop *home = uc_loop_of(function, block);
+  if (home && !uc_loop_contains(home, uc_loop_block(loop, 0)))
+    return uc_is_induction(function, start) && uc_constant_of(start, LLVMAdd) > 1;
+  int64_t mask = uc_constant_of(start, LLVMAnd);
+  if (mask && !(mask & 1) && (uint32_t)mask > UINT16_MAX)
+    return true;
+  bool is_merge = LLVMIsAPHINode(start) && !(home && uc_loop_block(home, 0) == block);
+  bool is_found = false;
+  if (is_merge || LLVMIsACastInst(start) || uc_constant_of(start, LLVMAdd))
+    for (int i = 0; i < LLVMGetNumOperands(start); i++)
+      is_found |= is_left_over(function, loop, LLVMGetOperand(start, i), depth - 1);
+  return is_found;
+}
+
+bool uc_is_remainder(struct uc_function *function, struct uc_loop *loop) {
+  enum { DEPTH = 6 };
+  for (LLVMValueRef phi = LLVMGetFirstInstruction(uc_loop_block(loop, 0)); LLVMIsAPHINode(phi);
+       phi = LLVMGetNextInstruction(phi))
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+      if (!uc_loop_contains(loop, LLVMGetIncomingBlock(phi, i)) &&
+          LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMIntegerTypeKind &&
+          is_left_over(function, loop, LLVMGetIncomingValue(phi, i), DEPTH) &&
+          uc_is_induction(function, phi))
+        return true;
+  return false;
+}

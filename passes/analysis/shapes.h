@@ -21,6 +21,10 @@ bool uc_has_plain_body(struct uc_function *function, struct uc_loop *loop,
 /* Whether the body adds integers in more bits than it loads. */
 bool uc_has_narrow_data(const struct uc_body *body);
 
+/* Whether the loop counts on from where another loop has stopped, as the end of a loop that was
+ * unrolled by hand does. */
+bool uc_is_remainder(struct uc_function *function, struct uc_loop *loop);
+
 LLVMValueRef uc_without_casts(LLVMValueRef value);
 /* The constant second operand of an instruction with this opcode, or 0. */
 int64_t uc_constant_of(LLVMValueRef value, LLVMOpcode opcode);

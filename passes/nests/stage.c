@@ -147,6 +147,12 @@ static void record_merged(const struct uc_nest *nest) {
 
 /* Returns whether the loops inside are done with too. */
 static bool transform(struct stage *stage, struct uc_nest *nest, bool is_retry) {
+  if (uc_asks_only_for_jam(nest) && uc_jam_without_polly(nest, false)) {
+    if (stage->function->session->explaining)
+      uc_report_nest(nest, UC_NEST_APPLIED);
+    stage->has_rewritten = true;
+    return true;
+  }
   if (!load_polly(stage, first_request(nest)) || (is_retry && is_lone_loop(nest)))
     return true;
   enum uc_answer outcome = UC_NEST_NO_CHANGE;

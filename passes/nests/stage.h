@@ -22,11 +22,9 @@ bool uc_defer_for_nest(struct uc_function *function, struct uc_loop *loop);
 
 void uc_transform_nests(struct uc_function *function);
 
-/* Jams the first loop of the nest that LLVM can, which ends the life of every uc_loop. */
+/* Jams the first loop of the nest that can be, which ends the life of every uc_loop. */
 bool uc_jam_without_polly(struct uc_nest *nest, bool looks_inside);
-/* From llvm/nest_jam.cpp, for a normalized loop around one innermost loop. */
-bool uc_llvm_can_jam(struct uc_function *function, struct uc_loop *loop);
-bool uc_llvm_jam(struct uc_function *function, struct uc_loop *loop, unsigned factor);
+bool uc_asks_only_for_jam(const struct uc_nest *nest);
 
 /* Emits a remark on each request of the nest, given what uc_polly.rewrite returned. */
 void uc_report_nest(const struct uc_nest *nest, enum uc_answer outcome);

@@ -1,6 +1,7 @@
 /* Estimates each loop's share of its function's time. Branches are weighed by LLVM's block
  * frequencies, so hints, calls of cold functions and profiles all count. Without a profile LLVM
  * gives every loop the same trip count, and what is known here takes its place. */
+#include "passes/analysis/shapes.h"
 #include "passes/llvm/frequencies.h"
 #include "passes/planner/facts.h"
 #include <math.h>
@@ -8,6 +9,7 @@
 enum {
   /* A guess for a loop of unknown length. */
   UNKNOWN_TRIPS = 100,
+  REMAINDER_TRIPS = 2,
   /* Instructions that a callee is assumed to run. */
   CALL_WORK = 40,
 };
@@ -18,6 +20,8 @@ static const double FULL_SHARE = 0.5;
 static double trips_of(const struct uc_loop_facts *facts) {
   if (facts->decision.estimate.iterations)
     return facts->decision.estimate.iterations;
+  if (uc_is_remainder(facts->tree->function, facts->loop))
+    return REMAINDER_TRIPS;
   struct uc_trips trips = uc_trips_of(facts->tree->function, facts->loop);
   return trips.exact                              ? trips.exact
          : trips.max && trips.max < UNKNOWN_TRIPS ? trips.max

@@ -56,6 +56,11 @@ enum uc_reason {
 /* What about a loop makes it meet a limit. */
 enum uc_burden { UC_NO_BURDEN, UC_HOLDS_LOOPS, UC_MAKES_CALLS };
 
+/* What stood in the way of transforming a nest: its name in a record, and in words. */
+struct uc_obstacle_text {
+  const char *name, *text;
+};
+
 struct uc_decision {
   enum uc_action action;
   enum uc_author author;
@@ -71,6 +76,7 @@ struct uc_decision {
   const char *outcome; /* For UC_TRANSFORMED: its name in a record. */
   void (*describe)(FILE *out, unsigned value);
   unsigned value;
+  const struct uc_obstacle_text *obstacle;
 
   unsigned vector_step;  /* Iterations per pass after the vectorizer; 1 for scalable vectors. */
   unsigned chosen_width; /* By the heuristic, where 1 keeps the vectorizer away. */

@@ -130,6 +130,8 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
     add_trial(&draft, decision->speedup, decision->growth);
   if (decision->reason)
     add_reason(&draft, site, decision);
+  if (decision->obstacle)
+    fputs(decision->obstacle->name, field(&draft, "Obstacle"));
   if (decision->is_unmet)
     fputs("true", field(&draft, "Unmet"));
   bool is_missed = decision->action == UC_KEPT || decision->action >= UC_REMOVED;

@@ -26,6 +26,8 @@ void uc_record(struct uc_function *function, const struct uc_site *site,
 
 /* Stands for the trip count of a loop that was held back, which it stays in every caller. */
 #define UC_ROLLED UINT64_MAX
+/* Stands for it in an opinion that only names an `obstacle`. */
+#define UC_AS_NEST (UINT64_MAX - 1)
 
 /* Records why the heuristic does not unroll a loop completely, for its verdict to draw on. `trips`
  * tells the copies in one function apart: it is the exact trip count, 0 or UC_ROLLED. */

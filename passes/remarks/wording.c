@@ -295,6 +295,8 @@ void uc_write_decision(FILE *out, const struct uc_site *site, const struct uc_de
   } else {
     write_gain(out, decision);
   }
+  if (decision->obstacle)
+    fprintf(out, "; %s", decision->obstacle->text);
   if (decision->chosen_width == 1)
     fputs("; the heuristic kept it from the loop vectorizer, as a trial found that faster", out);
 }

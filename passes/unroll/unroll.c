@@ -157,6 +157,9 @@ static void conclude(struct uc_visit *visit, enum uc_outcome outcome) {
   else if (outcome != UC_GONE && !decision->reason)
     uc_add_opinion(visit);
   uc_ask_aside(visit->function, was_aside);
+  const struct uc_decision *as_nest = uc_opinion(visit->function, &visit->site, UC_AS_NEST, 1);
+  if (as_nest && outcome == UC_UNCHANGED && uc_child_loop(visit->function, visit->loop, 0))
+    decision->obstacle = as_nest->obstacle;
   uc_note_override(visit);
   uc_describe_vectorizing(&visit->vector, decision);
   if (decision->action == UC_KEPT && decision->peeled)

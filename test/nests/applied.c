@@ -26,7 +26,7 @@ void jam(int n, float a[n][n], const float *x, float *y) {
 #pragma uclang loop unroll_and_jam(4)
   // CHECK-DAG: [[@LINE+1]]:3: remark: unrolled and jammed; run-time checks
   for (int i = 0; i < n; i++)
-    // CHECK-DAG: [[@LINE+1]]:5: remark: vectorized
+    // CHECK-DAG: [[@LINE+1]]:5: remark: jammed with the loop around it
     for (int j = 0; j < n; j++)
       y[j] += a[i][j] * x[i];
 }
