@@ -4,6 +4,7 @@
 
 #include "passes/analysis/body.h"
 #include "passes/remarks/decision.h"
+#include "passes/simulate/simulate.h"
 
 /* The loops of one function. */
 struct uc_loop_tree {

@@ -3,7 +3,8 @@
 #ifndef UCLANG_PASSES_REMARKS_DECISION_H
 #define UCLANG_PASSES_REMARKS_DECISION_H
 
-#include "passes/simulate/simulate.h"
+#include "passes/analysis/estimate.h"
+#include "passes/bridge.h"
 #include <stdio.h>
 
 enum uc_action {
