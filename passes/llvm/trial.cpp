@@ -16,6 +16,7 @@
 #include <llvm/CodeGen/ReplaceWithVeclib.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Target/TargetMachine.h>
@@ -220,7 +221,7 @@ uc_trial *uc_trial_new(uc_function *function, uc_loop *nest) {
   if (!compiler)
     compiler = std::make_shared<TrialCompiler>(in.owner());
   Extract extract = extractNest(in, nest ? &unwrap(nest) : nullptr, compiler->tables());
-  if (!extract.module)
+  if (!extract.module || verifyModule(*extract.module))
     return nullptr;
   auto *trial = new uc_trial{*compiler, in.library(), std::move(extract.blockIndex),
                              std::move(extract.tables)};

@@ -5,6 +5,7 @@
 #include "passes/planner/objective.h"
 #include "passes/planner/trials.h"
 #include "passes/rounding/rounding.h"
+#include <math.h>
 
 /* Narrower sums and other widths make up for this factor at most. */
 static const double MOST_REFINEMENT = 2;
@@ -59,7 +60,7 @@ static void enter(struct uc_search *search, struct uc_candidate *candidate) {
 bool uc_improve(struct uc_search *search, struct uc_candidate *candidate,
                 const struct uc_plan *variant, bool must_vectorize) {
   struct uc_candidate tried = {.plan = variant, .work = candidate->work};
-  if (candidate->gain.speedup * MOST_REFINEMENT < search->best.gain.speedup ||
+  if (candidate->gain.speedup * MOST_REFINEMENT < fmax(1, search->best.gain.speedup) ||
       !spend(search, tried.work) || !uc_try(&search->trials, &tried) ||
       (must_vectorize && !tried.code->vectorized_loops))
     return false;
