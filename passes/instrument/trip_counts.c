@@ -17,7 +17,7 @@ struct instrumenter {
   bool has_changed;
 };
 
-/* Returns false unless the tuner asks about the loop, and its count is unknown until it starts. */
+/* Returns false unless the tuner asks about the loop, and its count is not a constant. */
 static bool find_histogram(const struct instrumenter *self, struct uc_loop *loop,
                            char path[PATH_MAX]) {
   struct uc_site site = uc_site_of(loop);
@@ -29,13 +29,12 @@ static bool find_histogram(const struct instrumenter *self, struct uc_loop *loop
   uc_arena_free(&pool);
   if (length >= PATH_MAX || access(path, F_OK) != 0)
     return false;
-  struct uc_trips trips = uc_trips_of(self->function, loop);
-  return trips.countable && !trips.exact;
+  return !uc_trips_of(self->function, loop).exact;
 }
 
 static void move_to_start(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
   LLVMValueRef first = LLVMGetFirstInstruction(block);
-  while (LLVMIsAPHINode(first))
+  while (LLVMIsAPHINode(first) || LLVMIsALandingPadInst(first))
     first = LLVMGetNextInstruction(first);
   LLVMPositionBuilderBefore(builder, first);
 }

@@ -11,8 +11,9 @@
 /* The counters slow a run down to about this many. */
 enum { INSTRUMENTED_RUN_COST = 4 };
 
-/* A count is usual from this share of a loop's iterations, and all usual ones must have this. */
-static const double least_share_of_count = 0.08, least_usual_share = 0.3;
+/* A count is usual from this share of a loop's iterations, and all usual ones must have this.
+ * The four longest runs of a triangular loop have less, unless it is short. */
+static const double least_share_of_count = 0.08, least_usual_share = 0.6;
 
 static bool has_unknown_count(const struct uc_known_loop *loop) {
   for (const struct uc_verdict *verdict = loop->source->verdict; verdict; verdict = verdict->next)
