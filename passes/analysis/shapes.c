@@ -19,6 +19,16 @@ bool uc_has_narrow_data(const struct uc_body *body) {
   return !body->has_float && body->narrowest && body->narrowest < body->widest_sum;
 }
 
+unsigned uc_usual_trips(struct uc_trips trips) {
+  /* Enough to fill any vector loop a few times, with a remainder. */
+  enum { LONG_LOOP = 267 };
+  if (trips.exact)
+    return trips.exact;
+  unsigned most = trips.max && trips.max < LONG_LOOP ? trips.max : LONG_LOOP;
+  /* A small bound is seldom reached. */
+  return most <= UC_SHORT_LOOP && !trips.early_exits ? most / 2 + 1 : most;
+}
+
 LLVMValueRef uc_without_casts(LLVMValueRef value) {
   while (LLVMIsACastInst(value))
     value = LLVMGetOperand(value, 0);

@@ -21,6 +21,9 @@ bool uc_has_plain_body(struct uc_function *function, struct uc_loop *loop,
 /* Whether the body adds integers in more bits than it loads. */
 bool uc_has_narrow_data(const struct uc_body *body);
 
+/* The trip count that trials assume. */
+unsigned uc_usual_trips(struct uc_trips trips);
+
 /* Whether the loop counts on from where another loop has stopped, as the end of a loop that was
  * unrolled by hand does. */
 bool uc_is_remainder(struct uc_function *function, struct uc_loop *loop);

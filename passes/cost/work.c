@@ -1,6 +1,7 @@
-/* Most passes take time in proportion to the code, which the caps on size bound. Two do not. The
+/* Most passes take time in proportion to the code, which the caps on size bound. Some do not. The
  * straight-line vectorizer slides a window of each width over the terms of a reduction, and the
- * combiner asks of each comparison what all the branches before it imply. */
+ * combiner asks of each comparison what all the branches before it imply. The code generator slows
+ * down on a block of very many floating-point products, or scattered elements of vectors. */
 #include "passes/cost/work.h"
 #include <string.h>
 
@@ -8,6 +9,7 @@ enum {
   /* Pairs of terms that stand in the same reduction: as many as one of 300 terms has. */
   MOST_PAIRS = 300 * 300 / 2,
   MOST_BLOCKS = 600,
+  MOST_IN_BLOCK = 1500,
 };
 
 /* These look at other functions, read through every table, or only warn. */
@@ -81,8 +83,28 @@ static uint64_t count_pairs(LLVMValueRef function) {
   return pairs;
 }
 
+static bool is_too_long(LLVMBasicBlockRef block) {
+  unsigned accesses = 0, products = 0;
+  bool has_lanes = false;
+  for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+    accesses += LLVMIsALoadInst(at) || LLVMIsAStoreInst(at);
+    products += LLVMGetInstructionOpcode(at) == LLVMFMul ||
+                (LLVMIsAIntrinsicInst(at) && LLVMGetNumArgOperands(at) == 3 &&
+                 LLVMCanValueUseFastMathFlags(at));
+    has_lanes |= LLVMIsAInsertElementInst(at) || LLVMIsAExtractElementInst(at);
+  }
+  return (has_lanes && accesses > MOST_IN_BLOCK) || products > MOST_IN_BLOCK;
+}
+
+static bool has_bounded_blocks(LLVMValueRef function) {
+  LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
+  while (block && !is_too_long(block))
+    block = LLVMGetNextBasicBlock(block);
+  return !block && LLVMCountBasicBlocks(function) <= MOST_BLOCKS;
+}
+
 bool uc_work_is_bounded(const char *pass, LLVMValueRef function) {
   if (!strcmp(pass, "SLPVectorizerPass"))
     return count_pairs(function) <= MOST_PAIRS;
-  return strcmp(pass, "InstCombinePass") != 0 || LLVMCountBasicBlocks(function) <= MOST_BLOCKS;
+  return strcmp(pass, "InstCombinePass") != 0 || has_bounded_blocks(function);
 }

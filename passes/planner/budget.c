@@ -6,7 +6,7 @@ enum {
   /* What a trial costs before its first instruction. */
   TRIAL_OVERHEAD = 150,
   /* What any module may spend, and what it may for each instruction of its own. */
-  ALLOWANCE = 24000,
+  ALLOWANCE = 8000,
   ALLOWANCE_PER_INSTRUCTION = 2,
   /* The instructions that it is worth trying to save all of a function's time. */
   INSTRUCTIONS_PER_FUNCTION = 40000,

@@ -43,7 +43,7 @@ void uc_gather_facts(struct uc_loop_tree *tree);
  * (screen.c). Its inner loops must have been through this. */
 void uc_screen_loop(struct uc_loop_facts *facts);
 
-/* From 0 to 1: how much the loop's speed matters, by its share of the function's time
+/* The loop's share of its function's time; 0 if it is cold, and 1 if a profile shows it hot
  * (frequency.c). */
 double uc_weight_of(struct uc_loop_facts *facts);
 

@@ -14,9 +14,6 @@ enum {
   CALL_WORK = 40,
 };
 
-/* A loop with this share of the time matters as much as any. */
-static const double FULL_SHARE = 0.5;
-
 static double trips_of(const struct uc_loop_facts *facts) {
   if (facts->decision.estimate.iterations)
     return facts->decision.estimate.iterations;
@@ -81,5 +78,5 @@ double uc_weight_of(struct uc_loop_facts *facts) {
     return 1;
   if (!facts->tree->has_weights)
     share_out_time(facts->tree);
-  return fmin(1, facts->time / FULL_SHARE);
+  return fmin(1, facts->time);
 }

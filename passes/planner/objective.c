@@ -2,8 +2,8 @@
 #include <math.h>
 
 enum {
-  /* Under the default max_size, the bytes that all of a function's time is worth. */
-  BYTES_PER_FUNCTION = 40000,
+  /* Under the default max_size, the bytes that it is worth to run a function e times as fast. */
+  BYTES_PER_FUNCTION = 80000,
   /* Code whose size has changed by this much has little left in common with what it was. */
   WHOLLY_NEW_BYTES = 1500,
 };
@@ -13,6 +13,10 @@ static const double CLEAR_GAIN = 1.10;
 static const double TIE = 1.03;
 /* And it errs by up to this much more, the less two pieces of code have in common. */
 static const double MODEL_ERROR = 0.18;
+
+/* Guarded code is estimated more roughly, and with these odds it is long enough to run at all. */
+static const double GUARDED_MARGIN = 1.3;
+static const double GUARDED_ODDS = 0.18;
 
 /* Who allows more size values it less. */
 struct uc_objective uc_objective_for(double weight, const struct uc_settings *settings) {
@@ -24,6 +28,8 @@ struct uc_objective uc_objective_for(double weight, const struct uc_settings *se
 static double assured_speedup(const struct uc_candidate *candidate) {
   if (candidate->evidence == UC_MODELLED)
     return candidate->gain.speedup;
+  if (candidate->evidence == UC_GUARDED)
+    return candidate->gain.speedup / GUARDED_MARGIN;
   double novelty = fmin(1, fabs((double)candidate->gain.growth) / WHOLLY_NEW_BYTES);
   return candidate->gain.speedup / (CLEAR_GAIN * (1 + MODEL_ERROR * novelty));
 }
@@ -31,13 +37,14 @@ static double assured_speedup(const struct uc_candidate *candidate) {
 double uc_value_of(const struct uc_objective *objective, const struct uc_candidate *candidate) {
   if (candidate->evidence == UC_REQUESTED)
     return INFINITY;
-  double saved = objective->weight * (1 - 1 / assured_speedup(candidate));
+  double saved = -log(1 - objective->weight * (1 - 1 / assured_speedup(candidate)));
   /* A guess that a loop matters little is no ground to slow it down. */
-  return saved < 0 ? saved : saved - objective->byte_price * candidate->gain.growth;
+  double price = objective->byte_price / (candidate->evidence == UC_GUARDED ? GUARDED_ODDS : 1);
+  return saved < 0 ? saved : saved - price * candidate->gain.growth;
 }
 
 bool uc_is_better(const struct uc_objective *objective, const struct uc_candidate *candidate,
                   const struct uc_candidate *than) {
-  double noise = than->plan ? objective->weight * (1 - 1 / TIE) / assured_speedup(than) : 0;
+  double noise = than->plan ? objective->weight * log(TIE) : 0;
   return candidate->value > than->value + noise;
 }

@@ -1,13 +1,13 @@
-/* The one measure of every plan: time saved, weighed by how much the loop matters, less the price
- * of the bytes added. */
+/* The one measure of every plan: the logarithm of what it speeds up the loop's function by, less
+ * the price of the bytes added. For small gains the first is the share of the time saved. */
 #ifndef UCLANG_PASSES_PLANNER_OBJECTIVE_H
 #define UCLANG_PASSES_PLANNER_OBJECTIVE_H
 
 #include "passes/planner/plan.h"
 
 struct uc_objective {
-  double weight;     /* From 0, where only size counts, to 1. */
-  double byte_price; /* As a share of the time of a loop of weight 1. */
+  double weight;     /* The loop's share of the time; 0 where only size counts. */
+  double byte_price; /* In the same logarithm. */
 };
 
 struct uc_objective uc_objective_for(double weight, const struct uc_settings *settings);

@@ -32,6 +32,7 @@ struct uc_gain {
 enum uc_evidence {
   UC_HOPED,     /* An upper bound, which a trial must confirm. */
   UC_MODELLED,  /* The transformation knows its own code well enough to need no trial. */
+  UC_GUARDED,   /* The same, but the code runs only if checks pass, beside the original. */
   UC_REQUESTED, /* The user has asked for it, whatever it gains. */
   UC_TRIED,
 };

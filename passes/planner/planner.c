@@ -32,19 +32,17 @@ static double choose(struct uc_loop_facts *facts, struct uc_searches *searches,
   return own.value;
 }
 
-/* A step that fails to apply leaves its loop to a later verdict, which replaces this one. */
 static void record_transformed(struct uc_loop_facts *facts, const struct uc_candidate *chosen,
                                const struct uc_transformation *transformation) {
-  uc_record_default(
-      facts->tree->function, &facts->site,
-      &(struct uc_decision){.action = UC_TRANSFORMED,
-                            .author = UC_BY_HEURISTIC,
-                            .outcome = transformation->outcome,
-                            .describe = transformation->describe,
-                            .value = uc_planned(chosen->plan, transformation, facts->loop),
-                            .trips = facts->trips.exact,
-                            .speedup = chosen->gain.speedup,
-                            .growth = chosen->gain.growth});
+  uc_record(facts->tree->function, &facts->site,
+            &(struct uc_decision){.action = UC_TRANSFORMED,
+                                  .author = UC_BY_HEURISTIC,
+                                  .outcome = transformation->outcome,
+                                  .describe = transformation->describe,
+                                  .value = uc_planned(chosen->plan, transformation, facts->loop),
+                                  .trips = facts->trips.exact,
+                                  .speedup = chosen->gain.speedup,
+                                  .growth = chosen->gain.growth});
 }
 
 /* Returns whether some step has a verdict for the loop. */

@@ -1,11 +1,13 @@
 /* Proposals are ranked by what they hope for, and tried best first while that could still beat the
  * best result, is worth the work, and fits the budget. */
 #include "passes/planner/search.h"
+#include "passes/analysis/shapes.h"
 #include "passes/planner/budget.h"
 #include "passes/planner/objective.h"
 #include "passes/planner/trials.h"
 #include "passes/rounding/rounding.h"
 #include <math.h>
+#include <stdlib.h>
 
 /* Narrower sums and other widths make up for this factor at most. */
 static const double MOST_REFINEMENT = 2;
@@ -27,14 +29,25 @@ struct uc_search {
   enum { NOT_BEGUN, BEGUN, FAILED } state;
   struct uc_trials trials;
   struct uc_candidate best;
+  /* For bench/calibrate.py: with UCLANG_CANDIDATE=N, each loop gets its Nth candidate or none. */
+  long wanted, entered;
+  struct uc_candidate forced;
 };
+
+/* A trial takes a loop of unknown length to be long, which an innermost loop of a nest often is
+ * not.
+ */
+static double long_share(const struct uc_loop_facts *facts) {
+  return facts->parent && !facts->children && !facts->trips.exact && !facts->is_wanted ? 0.5 : 1;
+}
 
 void uc_propose(struct uc_search *search, struct uc_candidate candidate) {
   struct uc_loop_facts *facts = search->facts;
   if (candidate.evidence == UC_HOPED && !search->searches->may_try)
     return;
   if (!search->proposals) {
-    search->objective = uc_objective_for(uc_weight_of(facts), &facts->site.settings);
+    search->objective =
+        uc_objective_for(uc_weight_of(facts) * long_share(facts), &facts->site.settings);
     search->size = uc_survey(facts->tree->function, facts->loop).size;
   }
   candidate.value = uc_value_of(&search->objective, &candidate);
@@ -47,19 +60,26 @@ void uc_propose(struct uc_search *search, struct uc_candidate candidate) {
 }
 
 static bool spend(struct uc_search *search, uint64_t work) {
-  return uc_spend(search->facts->tree->function, &search->facts->site.settings,
-                  search->size + work);
+  return !search->forced.plan && uc_spend(search->facts->tree->function,
+                                          &search->facts->site.settings, search->size + work);
 }
 
 static void enter(struct uc_search *search, struct uc_candidate *candidate) {
   candidate->value = candidate->plan ? uc_value_of(&search->objective, candidate) : 0;
+  if (++search->entered == search->wanted) {
+    search->forced = *candidate;
+    search->forced.value = 1;
+  }
   if (uc_is_better(&search->objective, candidate, &search->best))
     search->best = *candidate;
 }
 
 bool uc_improve(struct uc_search *search, struct uc_candidate *candidate,
                 const struct uc_plan *variant, bool must_vectorize) {
-  struct uc_candidate tried = {.plan = variant, .work = candidate->work};
+  /* Its code tells what the vectorizer adds. */
+  uint64_t built = candidate->code->bytes / UC_BYTES_PER_INSTRUCTION;
+  struct uc_candidate tried = {.plan = variant,
+                               .work = built > candidate->work ? built : candidate->work};
   if (candidate->gain.speedup * MOST_REFINEMENT < fmax(1, search->best.gain.speedup) ||
       !spend(search, tried.work) || !uc_try(&search->trials, &tried) ||
       (must_vectorize && !tried.code->vectorized_loops))
@@ -86,6 +106,14 @@ static const struct uc_site *wanted_site(const struct uc_loop_facts *facts) {
   return site;
 }
 
+static void refine(struct uc_search *search, struct uc_candidate candidate) {
+  UC_EACH_TRANSFORMATION(each) {
+    if ((*each)->refine && !search->facts->is_cold)
+      (*each)->refine(search, search->facts, &candidate);
+  }
+}
+
+/* Clang's own choice is the first to be refined. */
 static enum uc_reason begin(struct uc_search *search) {
   if (search->state == NOT_BEGUN) {
     if (!spend(search, 0))
@@ -95,6 +123,9 @@ static enum uc_reason begin(struct uc_search *search) {
     search->trials.site = site ? site : &search->facts->site;
     search->trials.needs_vectors = only_refines(search);
     search->state = uc_begin_trials(&search->trials) ? BEGUN : FAILED;
+    if (search->state == BEGUN)
+      refine(search, (struct uc_candidate){
+                         .gain.speedup = 1, .evidence = UC_TRIED, .code = search->trials.clangs});
   }
   return search->state == BEGUN ? UC_NO_REASON : UC_WHY_NO_TRIAL;
 }
@@ -104,18 +135,13 @@ static enum uc_reason try(struct uc_search *search, struct uc_candidate *candida
   if (obstacle)
     return obstacle;
   if (!candidate->plan)
-    *candidate = (struct uc_candidate){
-        .gain.speedup = 1, .evidence = UC_TRIED, .code = search->trials.clangs};
-  else if (!spend(search, candidate->work))
+    return UC_WHY_NO_GAIN;
+  if (!spend(search, candidate->work))
     return UC_WHY_BUDGET;
-  else if (!uc_try(&search->trials, candidate))
+  if (!uc_try(&search->trials, candidate))
     return UC_WHY_NO_TRIAL;
   enter(search, candidate);
-  struct uc_candidate refined = *candidate;
-  UC_EACH_TRANSFORMATION(each) {
-    if ((*each)->refine && !search->facts->is_cold)
-      (*each)->refine(search, search->facts, &refined);
-  }
+  refine(search, *candidate);
   return UC_WHY_NO_GAIN;
 }
 
@@ -134,7 +160,7 @@ static enum uc_reason judge(struct uc_search *search, struct uc_candidate *candi
       (is_hope && !search->facts->is_cold &&
        !uc_is_worth_trying(candidate->value, search->size + candidate->work)))
     return search->facts->is_cold ? UC_WHY_COLD : UC_WHY_MINOR;
-  if (candidate->value <= search->best.value)
+  if (candidate->value <= search->best.value && !search->wanted)
     return UC_WHY_NO_GAIN;
   if (!keeps_rounding(search) && candidate->evidence != UC_REQUESTED)
     return UC_WHY_ROUNDING;
@@ -151,6 +177,8 @@ struct uc_candidate uc_search(struct uc_loop_facts *facts, struct uc_searches *s
     if ((*each)->propose)
       (*each)->propose(&search, facts);
   }
+  const char *wanted = search.proposals ? getenv("UCLANG_CANDIDATE") : NULL;
+  search.wanted = wanted ? strtol(wanted, NULL, 10) : 0;
   for (struct proposal *each = search.proposals; each; each = each->next)
     each->reason = judge(&search, &each->candidate);
   for (struct proposal *each = search.proposals; each; each = each->next)
@@ -160,5 +188,5 @@ struct uc_candidate uc_search(struct uc_loop_facts *facts, struct uc_searches *s
     uc_end_trials(&search.trials);
     searches->may_try = false;
   }
-  return search.best;
+  return wanted ? search.forced : search.best;
 }

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 
 enum {
-  /* For a loop of unknown length: enough to fill any vector loop a few times, with a remainder. */
-  ASSUMED_TRIPS = 267,
   /* Instructions up to which a function may be tried whole. */
   LARGEST_FUNCTION = 1500,
   /* Stores that could be a vector's worth. */
@@ -81,17 +79,12 @@ bool uc_try(struct uc_trials *trials, struct uc_candidate *candidate) {
   return true;
 }
 
-/* A loop that has a small bound seldom reaches it. */
 static void assume_trips(struct uc_function *function, struct uc_loop *loop, void *data) {
   struct uc_trials *trials = data;
   struct uc_trips trips = uc_trips_of(function, loop);
-  unsigned usual = trips.max && trips.max < ASSUMED_TRIPS ? trips.max : ASSUMED_TRIPS;
-  if (trips.exact)
-    usual = trips.exact;
-  else if (usual <= UC_SHORT_LOOP && !trips.early_exits)
-    usual = usual / 2 + 1;
   if ((!trips.exact || trips.early_exits) && !uc_planned(trials->given, &assumption, loop))
-    trials->given = uc_extend(trials->pool, trials->given, &assumption, loop, usual);
+    trials->given =
+        uc_extend(trials->pool, trials->given, &assumption, loop, uc_usual_trips(trips));
 }
 
 bool uc_begin_trials(struct uc_trials *trials) {

@@ -26,6 +26,7 @@ KERNEL void dense_table(int *restrict y, const short *restrict x, int n) {
 // Nothing simplifies, and the sum may not be reordered. But the loop around it can be vectorized.
 KERNEL void enclosing_loop(float *restrict y, const float *restrict x, const float *restrict w,
                            int n) {
+#pragma uclang loop unroll_and_jam(1)
   // CHECK: :[[@LINE+1]]:3: remark: vectorized
   for (int t = 0; t < n; t++) {
     float sum = 0;

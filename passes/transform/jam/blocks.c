@@ -3,7 +3,7 @@
 #include "passes/llvm/lanes.h"
 #include "passes/transform/jam/builder.h"
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Target.h>
+#include <math.h>
 
 enum {
   /* A nest whose inner body runs less often in all does not repay the checks. */
@@ -181,7 +181,10 @@ static void build_kernels(struct blocks *blocks, LLVMValueRef is_wide) {
   }
   LLVMBasicBlockRef kernels[] = {uc_jam_new_block(builder), uc_jam_new_block(builder)};
   LLVMBasicBlockRef done = uc_jam_new_block(builder);
-  LLVMBuildCondBr(builder->ir, is_wide, kernels[0], kernels[1]);
+  enum { MOSTLY_WIDE = 50 };
+  LLVMValueRef choice = LLVMBuildCondBr(builder->ir, is_wide, kernels[0], kernels[1]);
+  if (builder->nest->function->session->in_trial)
+    uc_jam_weigh(builder, choice, MOSTLY_WIDE);
   for (unsigned i = 0; i < 2; i++) {
     LLVMPositionBuilderAtEnd(builder->ir, kernels[i]);
     uc_build_lockstep(builder, widths[i]);
@@ -217,7 +220,8 @@ static void close_loop(struct blocks *blocks, LLVMValueRef *copies) {
     LLVMAddIncoming(phi, &value, &latch, 1);
   }
   LLVMValueRef goes_on = LLVMBuildICmp(builder->ir, LLVMIntNE, next, blocks->trips, "");
-  uc_jam_settle(builder, LLVMBuildCondBr(builder->ir, goes_on, blocks->header, outer->exit), false);
+  uc_jam_settle(builder, LLVMBuildCondBr(builder->ir, goes_on, blocks->header, outer->exit), false,
+                ceil(uc_jam_trial_trips(builder, 0) / builder->shape->lanes));
 }
 
 /* The way from the preheader into the original loop becomes a block of its own, and the new code

@@ -1,10 +1,12 @@
 #include "passes/transform/jam/builder.h"
+#include "passes/analysis/shapes.h"
 #include "passes/hints.h"
 #include <llvm-c/DebugInfo.h>
+#include <math.h>
 #include <string.h>
 
-/* The odds that a check of legality passes. */
-enum { LIKELY = 31 };
+/* The odds that a check of legality passes, and that any does in a trial. */
+enum { LIKELY = 31, CERTAIN = 10000 };
 
 static unsigned kind(const struct uc_jam_builder *builder, const char *name) {
   return LLVMGetMDKindIDInContext(builder->context, name, strlen(name));
@@ -26,17 +28,29 @@ LLVMValueRef uc_jam_integer(const struct uc_jam_builder *builder, int64_t value)
   return LLVMConstInt(builder->integer, value, true);
 }
 
+void uc_jam_weigh(const struct uc_jam_builder *builder, LLVMValueRef branch, double odds) {
+  enum { PRECISION = 100 };
+  LLVMMetadataRef weights[] = {text(builder, "branch_weights"),
+                               number(builder, (unsigned)fmin(odds * PRECISION, INT32_MAX)),
+                               number(builder, PRECISION)};
+  LLVMSetMetadata(
+      branch, kind(builder, "prof"),
+      LLVMMetadataAsValue(builder->context, LLVMMDNodeInContext2(builder->context, weights, 3)));
+}
+
+double uc_jam_trial_trips(const struct uc_jam_builder *builder, unsigned loop) {
+  return uc_usual_trips(builder->nest->loops[loop].trips);
+}
+
 /* The address of a store that never runs may be poison. */
 void uc_jam_continue_if(struct uc_jam_builder *builder, LLVMValueRef condition, bool is_likely) {
   LLVMBasicBlockRef next = uc_jam_new_block(builder);
   LLVMValueRef branch = LLVMBuildCondBr(builder->ir, LLVMBuildFreeze(builder->ir, condition, ""),
                                         next, builder->give_up);
-  LLVMMetadataRef weights[] = {text(builder, "branch_weights"), number(builder, LIKELY),
-                               number(builder, 1)};
-  if (is_likely)
-    LLVMSetMetadata(
-        branch, kind(builder, "prof"),
-        LLVMMetadataAsValue(builder->context, LLVMMDNodeInContext2(builder->context, weights, 3)));
+  if (builder->nest->function->session->in_trial)
+    uc_jam_weigh(builder, branch, CERTAIN);
+  else if (is_likely)
+    uc_jam_weigh(builder, branch, LIKELY);
   LLVMPositionBuilderAtEnd(builder->ir, next);
 }
 
@@ -104,7 +118,10 @@ LLVMValueRef uc_jam_buffer_at(const struct uc_jam_builder *builder,
                                buffer, &lane, 1, "");
 }
 
-void uc_jam_settle(const struct uc_jam_builder *builder, LLVMValueRef latch, bool may_vectorize) {
+void uc_jam_settle(const struct uc_jam_builder *builder, LLVMValueRef latch, bool may_vectorize,
+                   double trips) {
+  if (builder->nest->function->session->in_trial && LLVMIsConditional(latch) && trips)
+    uc_jam_weigh(builder, latch, fmax(0, trips - 1));
   LLVMContextRef context = builder->context;
   LLVMMetadataRef settled = text(builder, UC_HINT_SETTLED);
   LLVMMetadataRef rolled = text(builder, UC_LLVM_UNROLL_DISABLE);

@@ -33,8 +33,13 @@ LLVMValueRef uc_jam_advance(struct uc_jam_builder *builder, LLVMValueRef value, 
 /* Where a passed value's lane lies in its array. */
 LLVMValueRef uc_jam_buffer_at(const struct uc_jam_builder *builder,
                               const struct uc_jam_value *value, LLVMValueRef lane);
-/* Marks a new loop as needing no verdict and no unrolling. */
-void uc_jam_settle(const struct uc_jam_builder *builder, LLVMValueRef latch, bool may_vectorize);
+/* Marks a new loop as needing no verdict and no unrolling. In a trial, it runs `trips` times. */
+void uc_jam_settle(const struct uc_jam_builder *builder, LLVMValueRef latch, bool may_vectorize,
+                   double trips);
+/* Of one of the nest's loops, as trials assume them. */
+double uc_jam_trial_trips(const struct uc_jam_builder *builder, unsigned loop);
+/* Sets the odds that a branch goes to its first successor. */
+void uc_jam_weigh(const struct uc_jam_builder *builder, LLVMValueRef branch, double odds);
 
 /* Builds the region for this many lanes (lockstep.c), and fills the buffers. */
 void uc_build_lockstep(struct uc_jam_builder *builder, unsigned lanes);

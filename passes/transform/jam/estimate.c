@@ -135,6 +135,15 @@ static double registers_for(const struct model *model, LLVMTypeRef type, unsigne
   return ceil((double)uc_bits_in(model->nest, type) * lanes / model->vector_bits);
 }
 
+/* For plain x86-64, LLVM has the floating-point costs of processors that are long gone. */
+static double cost_of(const struct model *model, LLVMValueRef at, unsigned lanes) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+  if (!is_float(LLVMTypeOf(at)) || !(opcode == LLVMFAdd || opcode == LLVMFSub ||
+                                     opcode == LLVMFMul || calls(at, "llvm.fmuladd.")))
+    return uc_throughput_cost(model->nest->function, at, lanes);
+  return (lanes > 1 ? registers_for(model, LLVMTypeOf(at), lanes) : 1) * (1 + is_split(model, at));
+}
+
 /* The share of a cache line that a step of the address opens. Prefetchers hide a dense walk. */
 static double lines_per_step(uc_term step) {
   return step->count || llabs(step->constant) >= CACHE_LINE;
@@ -155,7 +164,7 @@ static void add_scalars(const struct model *model, struct usage *usage,
   } else if (LLVMIsAPHINode(at)) {
     *(in_vector_unit ? &usage->vector_registers : &usage->registers) += copies;
   } else {
-    double cost = copies * uc_throughput_cost(model->nest->function, at, 1);
+    double cost = copies * cost_of(model, at, 1);
     usage->operations += cost;
     usage->vector += in_vector_unit ? cost : 0;
   }
@@ -179,7 +188,7 @@ static bool add_vector(const struct model *model, struct usage *usage,
     add_access(usage, value, registers);
     cost = direction < 0 ? 2 * registers : 0;
   } else {
-    cost = uc_throughput_cost(model->nest->function, at, lanes);
+    cost = cost_of(model, at, lanes);
   }
   usage->operations += cost;
   usage->vector += cost;

@@ -120,11 +120,16 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
   note_obstacle(facts, nest->obstacle);
   if (nest->obstacle)
     return;
-  struct uc_candidate best = {.gain.speedup = 1, .evidence = UC_MODELLED};
+  struct uc_candidate best = {.gain.speedup = 1, .evidence = UC_GUARDED};
   struct uc_jam_shape shape =
       choose(nest, (struct uc_jam_shape){.lanes = 2}, most, allows_vectors(facts), &best.gain);
   if (!shape.lanes)
     return;
+  /* What clang makes of a loop of constant length, only a trial can tell. */
+  if (!nest->loops[uc_busiest_loop(nest)].last->count) {
+    best.evidence = UC_HOPED;
+    best.work = best.gain.growth / UC_BYTES_PER_INSTRUCTION;
+  }
   best.plan = uc_extend(facts->tree->pool, NULL, &uc_unroll_and_jam, facts->loop, pack(&shape));
   uc_propose(search, best);
 }
@@ -192,12 +197,12 @@ static void describe_inner(FILE *out, unsigned value) {
 
 static void record_jammed(struct uc_function *function, struct uc_loop *loop, void *outer) {
   struct uc_site site = uc_site_of(loop);
-  uc_record_default(function, &site,
-                    &(struct uc_decision){.action = UC_TRANSFORMED,
-                                          .author = ((const struct uc_decision *)outer)->author,
-                                          .outcome = "Jammed",
-                                          .describe = describe_inner,
-                                          .trips = uc_trips_of(function, loop).exact});
+  uc_record(function, &site,
+            &(struct uc_decision){.action = UC_TRANSFORMED,
+                                  .author = ((const struct uc_decision *)outer)->author,
+                                  .outcome = "Jammed",
+                                  .describe = describe_inner,
+                                  .trips = uc_trips_of(function, loop).exact});
 }
 
 static void commit(struct uc_loop_facts *facts, const struct uc_plan *plan) {
@@ -239,7 +244,7 @@ bool uc_jam_on_request(struct uc_function *function, struct uc_loop *loop, unsig
                                  .outcome = uc_unroll_and_jam.outcome,
                                  .describe = describe,
                                  .value = pack(&shape)};
-  uc_record_default(function, &site, &decision);
+  uc_record(function, &site, &decision);
   uc_each_loop(function, loop, record_jammed, &decision);
   uc_each_loop(function, loop, close_to_planner, NULL);
   close_to_planner(function, loop, NULL);

@@ -308,7 +308,7 @@ static void close_loop(struct lockstep *step, unsigned d) {
   uc_jam_settle(step->builder,
                 step->nest->is_ragged ? LLVMBuildBr(step->ir, header)
                                       : test_exit(step, d, next, header),
-                step->nest->is_stacked);
+                step->nest->is_stacked, uc_jam_trial_trips(step->builder, d));
 }
 
 static void build_branch(struct lockstep *step, const struct uc_jam_value *branch) {

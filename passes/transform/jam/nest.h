@@ -93,6 +93,7 @@ struct uc_jam_value {
 struct uc_jam_loop {
   struct uc_loop *loop;
   unsigned parent;
+  struct uc_trips trips;
   LLVMBasicBlockRef header, latch, exit;
   uc_term last;                      /* Its last iteration in lockstep, counted from 0. */
   const struct uc_affine *backedges; /* Of each lane. */

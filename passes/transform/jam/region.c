@@ -63,6 +63,7 @@ static bool add_loop(struct uc_jam_nest *nest, struct uc_loop *loop, unsigned pa
     return uc_jam_refuse(nest, UC_JAM_TOO_LARGE, NULL);
   struct uc_jam_loop *added = &nest->loops[nest->loop_count++];
   *added = (struct uc_jam_loop){.loop = loop, .parent = parent, .header = uc_loop_block(loop, 0)};
+  added->trips = uc_trips_of(nest->function, loop);
   LLVMBasicBlockRef block;
   for (size_t i = 0; (block = uc_loop_block(loop, i)); i++) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(block);

@@ -40,7 +40,7 @@ static void build_branch(const struct tail *tail, const struct uc_jam_value *bra
   if (LLVMIsASwitchInst(copy) || LLVMIsConditional(copy))
     LLVMSetOperand(copy, 0, copy_of(tail, LLVMGetOperand(copy, 0)));
   if (goes_back && branch->block->in_region)
-    uc_jam_settle(builder, copy, false);
+    uc_jam_settle(builder, copy, false, 0);
 }
 
 static void build_value(const struct tail *tail, const struct uc_jam_value *value) {
@@ -135,7 +135,7 @@ void uc_build_tail(struct uc_jam_builder *builder, LLVMValueRef first_lane, LLVM
   LLVMAddIncoming(tail.lane, &next, &latch, 1);
   LLVMValueRef goes_on = LLVMBuildICmp(builder->ir, LLVMIntNE, tail.lane, builder->last_lane, "");
   uc_jam_settle(builder, LLVMBuildCondBr(builder->ir, goes_on, tail.blocks[0], done),
-                builder->shape->is_vector);
+                builder->shape->is_vector, builder->shape->lanes);
   UC_EACH_JAM_VALUE(phi, nest) {
     if (phi->is_in_tail && LLVMIsAPHINode(phi->ir) &&
         !(phi->block == nest->blocks && phi->induction))
