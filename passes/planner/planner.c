@@ -15,13 +15,13 @@ struct choice {
 /* Adds to `choices`, and returns the value of what it added. */
 static double choose(struct uc_loop_facts *facts, struct uc_searches *searches,
                      struct choice **choices) {
-  bool may_try = searches->may_try;
+  bool is_refined = searches->is_refined;
   struct uc_candidate own = uc_search(facts, searches);
   struct choice *inner = *choices;
   double value = 0;
   for (struct uc_loop_facts *child = facts->children; child; child = child->sibling)
     value += choose(child, searches, &inner);
-  searches->may_try = may_try;
+  searches->is_refined = is_refined;
   if (!own.plan || own.value < value) {
     *choices = inner;
     return value;
@@ -102,7 +102,7 @@ static bool plan_round(struct uc_function *function, bool is_second) {
   struct uc_loop_tree tree = {
       .function = function, .pool = uc_pool_new(), .only_for_arrays = is_second};
   uc_gather_facts(&tree);
-  struct uc_searches searches = {.may_try = true};
+  struct uc_searches searches = {0};
   struct choice *choices = NULL;
   for (struct uc_loop_facts *nest = tree.first; nest; nest = nest->sibling)
     choose(nest, &searches, &choices);

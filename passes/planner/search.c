@@ -43,7 +43,7 @@ static double long_share(const struct uc_loop_facts *facts) {
 
 void uc_propose(struct uc_search *search, struct uc_candidate candidate) {
   struct uc_loop_facts *facts = search->facts;
-  if (candidate.evidence == UC_HOPED && !search->searches->may_try)
+  if (!candidate.plan && search->searches->is_refined)
     return;
   if (!search->proposals) {
     search->objective =
@@ -186,7 +186,7 @@ struct uc_candidate uc_search(struct uc_loop_facts *facts, struct uc_searches *s
       each->author->decline(facts, &each->candidate, each->reason);
   if (search.state == BEGUN) {
     uc_end_trials(&search.trials);
-    searches->may_try = false;
+    searches->is_refined = true;
   }
   return wanted ? search.forced : search.best;
 }

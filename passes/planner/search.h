@@ -7,7 +7,7 @@
 /* What the searches in one function share. */
 struct uc_searches {
   enum { UC_ROUNDING_UNKNOWN, UC_ROUNDING_KEPT, UC_ROUNDING_AT_RISK } rounding;
-  bool may_try; /* A search that runs trials clears it: those have covered the loops inside. */
+  bool is_refined; /* Trials of a loop around have refined clang's choice for those inside. */
 };
 
 /* The result has no plan if clang's choice is the best. */

@@ -76,7 +76,8 @@ static bool can_wait(struct uc_jam_nest *nest, struct uc_jam_value *store) {
   UC_EACH_JAM_VALUE(load, nest) {
     if (LLVMIsALoadInst(load->ir) && load->block->in_region &&
         last_run(nest, load) > store->position &&
-        uc_are_equal(uc_jam_address(nest, load)->base, address->base))
+        uc_are_equal(uc_jam_address(nest, load)->base, address->base) &&
+        !moves_inside(nest, load->address))
       return false;
   }
   return true;

@@ -13,7 +13,9 @@ static const double ISSUE_WIDTH = 5, LOAD_PORTS = 2, STORE_PORTS = 1.5, VECTOR_P
 /* Waiting instructions past which the next outer iteration cannot start early. */
 static const double WINDOW = 100;
 /* Cycles for each cache line that a strided walk opens. */
-static const double LINE_CYCLES = 1;
+static const double LINE_CYCLES = 1.5;
+/* The line after it shares its page, and comes with it. */
+static const double NEXT_LINE_SHARE = 0.1;
 /* Cycles to enter and leave a loop; to do so for a vectorized one, with its checks and its sums;
  * and to place a block. */
 static const double LOOP_CYCLES = 2, VECTOR_LOOP_CYCLES = 8, BLOCK_CYCLES = 10;
@@ -236,8 +238,9 @@ static void add_jammed(const struct model *model, struct usage *usage,
   usage->vector += is_indexed && model->shape->is_vector ? 2 * lanes : 0;
   double apart =
       is_indexed || across->count ? CACHE_LINE : fmin(CACHE_LINE, llabs(across->constant));
-  usage->lines += lines_per_step(value->address->step[value->block->loop]) *
-                  fmax(1, lanes * apart / CACHE_LINE);
+  double further =
+      fmax(0, lanes * apart / CACHE_LINE - 1) * (apart < CACHE_LINE ? NEXT_LINE_SHARE : 1);
+  usage->lines += lines_per_step(value->address->step[value->block->loop]) * (1 + further);
 }
 
 /* Whether LLVM may take the phi's sum, or its minimum or the like, in another order. */
