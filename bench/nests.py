@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the loop nests in bench/nests under clang, clang with global Polly, GCC, and uclang.
 
-uclang builds each nest twice: under `polly = true`, and under the policy in nests/best.cfg. With
+uclang builds each nest with no policy, under `polly = true`, and under nests/best.cfg. With
 --search it builds every policy of CANDIDATES instead, and names the fastest. Each build's results
 must equal clang's bit for bit, on this machine and under qemu for AArch64.
 """
@@ -17,7 +17,7 @@ import measure
 from measure import AARCH64_FLAG, ROOT, BenchError, run
 
 SOURCES = ROOT / "bench/nests"
-CLANG, PLAIN, BEST = "clang", "polly = true", "best policy"
+CLANG, DEFAULT, PLAIN, BEST = "clang", "no policy", "polly = true", "best policy"
 # Which multiply-adds are fused differs between compilers, and with what clang vectorizes.
 SAME_ROUNDING = "-ffp-contract=off"
 CANDIDATES = (
@@ -54,6 +54,7 @@ def compilers(args: argparse.Namespace) -> dict[str, list[str]]:
         "global Polly": [args.clang, "-mllvm", "-polly"],
         "GCC": [args.gcc],
         "GCC, Graphite": [args.gcc, "-floop-nest-optimize"],
+        DEFAULT: under(""),
         PLAIN: under("polly = true;"),
         BEST: [args.uclang, f"--unroll-policy={SOURCES / 'best.cfg'}"],
     }
@@ -71,7 +72,7 @@ def build(args: argparse.Namespace, command: list[str], name: str, program: Path
 
 def check_aarch64(args: argparse.Namespace, name: str, columns: dict[str, list[str]]) -> None:
     checksums = {}
-    for column in (CLANG, PLAIN, BEST):
+    for column in (CLANG, DEFAULT, PLAIN, BEST):
         program = args.work / f"{name}-aarch64"
         build(args, [*columns[column], AARCH64_FLAG, "-O3"], name, program)
         checksums[column] = run(["qemu-aarch64", program]).output.split()[0]
