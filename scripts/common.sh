@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: where things are, installing packages, and building uclang.
+# Sourced by the other scripts: where things are, installing packages, building uclang, and
+# counting results.
 # LLVM_MAJOR chooses the LLVM, BUILD_DIR names the build directory and JOBS limits parallel work.
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 llvm=${LLVM_MAJOR:-22}
@@ -39,6 +40,39 @@ install_groups() {
 # build_uclang [CMAKE_OPTION...]: an existing build directory keeps its generator and compilers.
 build_uclang() {
   CMAKE_GENERATOR=Ninja CC=clang-$llvm CXX=clang++-$llvm cmake -S "$root" -B "$build" \
-    --log-level=WARNING -DUCLANG_LLVM_MAJOR="$llvm" "$@"
-  cmake --build "$build" -j "$jobs"
+    --log-level=WARNING -DUCLANG_LLVM_MAJOR="$llvm" -DUCLANG_PRECOMPILE=ON "$@" &&
+    cmake --build "$build" -j "$jobs"
+}
+
+# conda_install DIRECTORY PACKAGE...: installs programs from conda-forge there, once.
+conda_install() {
+  [[ $(cat "$1/requested" 2>/dev/null) != "${*:2}" ]] || return 0
+  rm -rf "$1"
+  micromamba create -qy -p "$1" -c conda-forge "${@:2}" && echo "${*:2}" >"$1/requested"
+}
+
+passed=0 failed=0 skipped=0
+
+# count_as_test COMMAND...
+count_as_test() {
+  if "$@"; then ((++passed)); else ((++failed)) && echo "FAIL: $*"; fi
+}
+
+# run_lit [LIT_OPTION...]: runs and counts the tests of $build. If lit itself fails, so does a test.
+run_lit() {
+  local results=$build/test-results.json status=0 failures
+  : >"$results"
+  lit-22 -j "$jobs" -sv -o "$results" "$@" "$build/test" || status=$?
+  with_code() { grep -cE "^ *\"code\": \"($1)\"" "$results" || true; }
+  failures=$(with_code 'FAIL|XPASS|UNRESOLVED|TIMEOUT')
+  passed=$((passed + $(with_code 'PASS|FLAKYPASS|XFAIL')))
+  skipped=$((skipped + $(with_code UNSUPPORTED)))
+  failed=$((failed + (failures ? failures : status != 0)))
+}
+
+# Prints the closing line, and fails if a test did.
+sum_up() {
+  ((skipped == 0)) || echo "$skipped skipped"
+  echo "$passed passed, $failed failed"
+  ((failed == 0))
 }

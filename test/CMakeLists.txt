@@ -22,3 +22,6 @@ foreach(source IN LISTS unit_tests)
   set_target_properties(unit-${name} PROPERTIES OUTPUT_NAME ${name}
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
 endforeach()
+
+# clang-tidy would go through these sources twice.
+set_target_properties(uclang-elsewhere uclang-policy-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

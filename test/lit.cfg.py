@@ -11,8 +11,10 @@ config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.uclang_build, "test")
+# Some distributions keep FileCheck and its like apart from LLVM's other programs.
+utilities = os.path.join(os.path.dirname(config.llvm_bindir), "libexec", "llvm")
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(config.uclang_build, "bin"), config.llvm_bindir, os.environ["PATH"]]
+    [os.path.join(config.uclang_build, "bin"), config.llvm_bindir, utilities, os.environ["PATH"]]
 )
 config.substitutions += [
     ("%build", config.uclang_build),
@@ -23,9 +25,13 @@ config.substitutions += [
     ("%a64", "--target=aarch64-linux-gnu"),
 ]
 config.available_features.add(f"llvm-{config.llvm_major}")
+if os.path.exists(os.path.join(config.uclang_build, "lib", "uclang", "uclang-polly.so")):
+    config.available_features.add("polly")
+if config.llvm_bindir == f"/usr/lib/llvm-{config.llvm_major}/bin":
+    config.available_features.add("debian-llvm")
 if config.sanitizer_options:
     config.available_features.add("sanitized")
-    # scripts/test looks here, as a test that expects an error may take a finding for it.
+    # .ci/run looks here, as a test that expects an error may take a finding for it.
     log = f"log_path='{config.uclang_build}/sanitizer-finding'"
     config.environment["ASAN_OPTIONS"] = f"{config.sanitizer_options}:{log}"
     config.environment["UBSAN_OPTIONS"] = f"abort_on_error=1:print_stacktrace=1:{log}"

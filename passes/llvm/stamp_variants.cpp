@@ -2,7 +2,7 @@
 #include "passes/llvm/stamp_variants.h"
 #include "passes/llvm/scalar.h"
 #include "passes/llvm/stamp.h"
-#include "passes/llvm/stamp_writer.h"
+#include "passes/llvm/stamp_hints.h"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>

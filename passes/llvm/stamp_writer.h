@@ -56,9 +56,6 @@ using Latches = llvm::SmallVector<llvm::Instruction *, 2>;
 Properties propertiesAt(const Latches &latches);
 void setProperties(const Latches &latches, const Properties &properties);
 
-// Makes LLVM's own properties agree with the resolution.
-void editHints(llvm::LLVMContext &context, Properties &properties, const uc_resolution &resolution);
-
 struct NaturalLoop {
   Latches latches;
   std::string position;
