@@ -10,9 +10,26 @@ enum {
   /* A guess for a loop of unknown length. */
   UNKNOWN_TRIPS = 100,
   REMAINDER_TRIPS = 2,
+  /* A smaller pitch is more likely that of interleaved channels, or of a sliding window. */
+  NARROWEST_ROW = 8,
   /* Instructions that a callee is assumed to run. */
   CALL_WORK = 40,
 };
+
+/* A loop that walks along the rows of an array ends before the next row begins. */
+static double guess_trips(const struct uc_loop_facts *facts) {
+  struct uc_function *function = facts->tree->function;
+  double trips = UNKNOWN_TRIPS;
+  UC_EACH_INSTRUCTION(each, facts->loop) {
+    int64_t step, pitch;
+    if (facts->parent && !facts->children && LLVMIsAStoreInst(each.at) &&
+        uc_stride(function, facts->loop, uc_address_of(each.at), &step) && step > 0 &&
+        uc_stride(function, facts->parent->loop, uc_address_of(each.at), &pitch) &&
+        pitch >= NARROWEST_ROW * step)
+      trips = fmin(trips, (double)pitch / (double)step);
+  }
+  return trips;
+}
 
 static double trips_of(const struct uc_loop_facts *facts) {
   if (facts->decision.estimate.iterations)
@@ -22,7 +39,7 @@ static double trips_of(const struct uc_loop_facts *facts) {
   struct uc_trips trips = uc_trips_of(facts->tree->function, facts->loop);
   return trips.exact                              ? trips.exact
          : trips.max && trips.max < UNKNOWN_TRIPS ? trips.max
-                                                  : UNKNOWN_TRIPS;
+                                                  : guess_trips(facts);
 }
 
 static double work_of(struct uc_function *function, LLVMBasicBlockRef block) {

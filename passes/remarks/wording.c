@@ -297,6 +297,6 @@ void uc_write_decision(FILE *out, const struct uc_site *site, const struct uc_de
   }
   if (decision->obstacle)
     fprintf(out, "; %s", decision->obstacle->text);
-  if (decision->chosen_width == 1)
+  if (decision->chosen_width == 1 && decision->reason != UC_WHY_COLD)
     fputs("; the heuristic kept it from the loop vectorizer, as a trial found that faster", out);
 }

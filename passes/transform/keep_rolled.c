@@ -2,9 +2,21 @@
  * to them, would cost more than they save: it is too short, or it hardly ever runs. */
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
+#include "passes/llvm/frequencies.h"
 #include "passes/remarks/verdicts.h"
 #include "passes/requests/request.h"
+#include "passes/transform/rewriting.h"
 #include "passes/transform/table.h"
+
+enum {
+  /* The step's value, which is otherwise a bound on the trip count. */
+  ON_COLD_PATH = UINT16_MAX,
+  /* In blocks after the loop. */
+  FARTHEST_CALL = 3,
+};
+
+/* Entries to a loop per call of its function. LLVM gives a path to a cold call about 1 in 17. */
+static const double RARELY = 0.1;
 
 /* What skipping the way to the vector loop may gain on a short run, and the code that goes. */
 static const struct uc_gain HOPED = {2, -100};
@@ -30,12 +42,58 @@ static unsigned tail_bound(struct uc_function *function, struct uc_loop *loop) {
   return 0;
 }
 
+static bool calls_cold_function(LLVMBasicBlockRef block) {
+  static const char COLD[] = "cold";
+  unsigned kind = LLVMGetEnumAttributeKindForName(COLD, sizeof COLD - 1);
+  for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+    if (LLVMIsACallInst(at) && LLVMIsAFunction(LLVMGetCalledValue(at)) &&
+        LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(at), LLVMAttributeFunctionIndex, kind))
+      return true;
+  return false;
+}
+
+/* A path that is merely unlikely may do much work when it runs, as in refilling a buffer. One that
+ * goes on to a cold function reports trouble. */
+static bool prepares_cold_call(const struct uc_loop_facts *facts) {
+  LLVMBasicBlockRef block = uc_latch_of(facts->loop);
+  LLVMValueRef end = block ? LLVMGetBasicBlockTerminator(block) : NULL;
+  if (!end || !LLVMIsABranchInst(end) || !uc_leaves(facts->loop, end))
+    return false;
+  block = LLVMGetSuccessor(end, uc_loop_contains(facts->loop, LLVMGetSuccessor(end, 0)));
+  for (unsigned i = 0; !calls_cold_function(block); i++) {
+    end = LLVMGetBasicBlockTerminator(block);
+    if (i == FARTHEST_CALL || LLVMGetNumSuccessors(end) != 1)
+      return false;
+    block = LLVMGetSuccessor(end, 0);
+  }
+  struct uc_frequencies *frequencies = uc_frequencies_new(facts->tree->function);
+  bool is_rare = uc_entry_frequency(frequencies, facts->loop) < RARELY;
+  uc_frequencies_free(frequencies);
+  return is_rare;
+}
+
+static void propose_rolled(struct uc_search *search, struct uc_loop_facts *facts, unsigned bound,
+                           struct uc_candidate candidate) {
+  struct uc_pool *pool = facts->tree->pool;
+  const struct uc_plan *plan = uc_extend(pool, NULL, &uc_keep_rolled, facts->loop, bound);
+  plan = uc_extend(pool, plan, &uc_vector_width, facts->loop, 1);
+  candidate.plan = uc_extend(pool, plan, &uc_interleave, facts->loop, 1);
+  uc_propose(search, candidate);
+}
+
 static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
   struct uc_function *function = facts->tree->function;
   struct uc_loop *loop = facts->loop;
   const struct uc_trips *trips = &facts->trips;
-  if (!uc_is_plain_innermost(facts) || trips->exact || uc_has_vector_hints(loop) ||
-      !uc_has_plain_body(function, loop, trips))
+  if (!uc_is_plain_innermost(facts) || uc_has_vector_hints(loop))
+    return;
+  if (trips->countable && (!trips->exact || trips->exact > UC_SHORT_LOOP) &&
+      prepares_cold_call(facts)) {
+    propose_rolled(search, facts, ON_COLD_PATH,
+                   (struct uc_candidate){.gain = {1, HOPED.growth}, .evidence = UC_MODELLED});
+    return;
+  }
+  if (trips->exact || !uc_has_plain_body(function, loop, trips))
     return;
   unsigned bound = tail_bound(function, loop);
   /* Its vector code could hardly ever run. */
@@ -43,12 +101,9 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
   if (!bound && trips->max >= UC_FEWEST_VECTOR_TRIPS && trips->max <= UC_SHORT_LOOP &&
       uc_survey(function, loop).stores)
     bound = trips->max;
-  if (!bound)
-    return;
-  struct uc_pool *pool = facts->tree->pool;
-  const struct uc_plan *plan = uc_extend(pool, NULL, &uc_keep_rolled, loop, bound);
-  plan = uc_extend(pool, uc_extend(pool, plan, &uc_vector_width, loop, 1), &uc_interleave, loop, 1);
-  uc_propose(search, (struct uc_candidate){.plan = plan, .gain = HOPED, .evidence = evidence});
+  if (bound)
+    propose_rolled(search, facts, bound,
+                   (struct uc_candidate){.gain = HOPED, .evidence = evidence});
 }
 
 static void describe(FILE *out, unsigned bound) {
@@ -59,11 +114,12 @@ static void describe(FILE *out, unsigned bound) {
 static void record(struct uc_function *function, struct uc_loop_facts *facts,
                    const struct uc_candidate *chosen) {
   struct uc_gain gain = chosen->evidence == UC_TRIED ? chosen->gain : (struct uc_gain){0};
+  unsigned bound = uc_planned(chosen->plan, &uc_keep_rolled, facts->loop);
   uc_record_opinion(
       function, &facts->site, UC_ROLLED,
       &(struct uc_decision){.author = UC_BY_HEURISTIC,
-                            .reason = UC_WHY_SHORT,
-                            .reached = uc_planned(chosen->plan, &uc_keep_rolled, facts->loop),
+                            .reason = bound == ON_COLD_PATH ? UC_WHY_COLD : UC_WHY_SHORT,
+                            .reached = bound,
                             .speedup = gain.speedup,
                             .growth = gain.growth});
 }

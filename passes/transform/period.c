@@ -48,7 +48,8 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
   struct uc_function *function = facts->tree->function;
   const struct uc_settings *settings = &facts->site.settings;
   const struct uc_trips *trips = &facts->trips;
-  if (!uc_is_plain_innermost(facts) || !trips->countable || trips->early_exits)
+  if (!uc_is_plain_innermost(facts) || !trips->countable || trips->early_exits ||
+      !uc_value(settings, UC_PERIODS, true))
     return;
   unsigned period = period_of(function, facts->loop);
   if (!period || (trips->max && trips->max < 2 * period) ||

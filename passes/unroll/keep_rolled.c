@@ -1,6 +1,6 @@
 /* Holds LLVM back from complete unrolling that does harm: into copies of a call, before the
  * vectorizer can act, or into spills. */
-#include "passes/analysis/body.h"
+#include "passes/analysis/shapes.h"
 #include "passes/cost/cycles.h"
 #include "passes/hints.h"
 #include "passes/planner/budget.h"
@@ -8,6 +8,7 @@
 #include "passes/planner/trials.h"
 #include "passes/remarks/verdicts.h"
 #include "passes/rounding/rounding.h"
+#include "passes/transform/lanes/lanes.h"
 #include "passes/transform/table.h"
 #include "passes/unroll/unroll.h"
 
@@ -24,16 +25,30 @@ enum {
 
 static const double SPILL_FREE_SPEED = 0.93;
 
+/* A library's comparison of a given string with each name of a table. One that also takes a length
+ * may become a few instructions once that is a constant. */
+static bool compares_with_unknown(struct uc_loop *loop, LLVMValueRef call) {
+  bool has_unknown = false;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+    LLVMValueRef argument = LLVMGetOperand(call, i);
+    if (LLVMGetTypeKind(LLVMTypeOf(argument)) != LLVMPointerTypeKind)
+      return false;
+    has_unknown |= !uc_is_inside(loop, argument) && !LLVMIsAConstant(argument);
+  }
+  return has_unknown && LLVMIsDeclaration(LLVMGetCalledValue(call));
+}
+
 /* Only calls that stay whatever their arguments are: others may fold, or be inlined, if unrolled.
  */
 static bool repeats_a_call(struct uc_visit *visit, const struct uc_body *body) {
-  if (!body->calls || uc_loop_block(visit->loop, 1) || visit->facts.trips.exact <= SHORTEST_HELD ||
+  if (!body->calls || body->branches || visit->facts.trips.exact <= SHORTEST_HELD ||
       visit->facts.size > SIZE_AROUND_CALL * body->calls)
     return false;
   UC_EACH_INSTRUCTION(each, visit->loop) {
     if (uc_is_real_call(visit->function, each.at) &&
-        (!LLVMIsAFunction(LLVMGetCalledValue(each.at)) || !uc_has_effects(each.at) ||
-         uc_is_foldable_call(each.at)))
+        (!LLVMIsAFunction(LLVMGetCalledValue(each.at)) || uc_is_foldable_call(each.at) ||
+         !(uc_has_effects(each.at) ? !uc_loop_block(visit->loop, 1)
+                                   : compares_with_unknown(visit->loop, each.at))))
       return false;
   }
   return true;
@@ -56,14 +71,33 @@ static bool may_spill(struct uc_visit *visit, const struct uc_body *body) {
              uc_register_count(visit->function, true);
 }
 
-static enum uc_reason find_harm(struct uc_visit *visit) {
+static bool may_keep(struct uc_visit *visit) {
   const struct uc_settings *settings = &visit->site.settings;
   /* Who sets these has said how far to unroll. */
-  if (uc_is_set(settings, UC_THRESHOLD) || uc_is_set(settings, UC_FULL_MAX_COUNT) ||
-      visit->facts.trips.exact < SHORTEST_HELD || visit->facts.trips.early_exits ||
-      uc_child_loop(visit->function, visit->loop, 0) ||
-      uc_hint(visit->loop, UC_LLVM_VECTORIZED, 0) ||
-      !uc_is_open(visit->function, visit->loop, &visit->site))
+  return !uc_is_set(settings, UC_THRESHOLD) && !uc_is_set(settings, UC_FULL_MAX_COUNT) &&
+         visit->facts.trips.exact && !uc_hint(visit->loop, UC_LLVM_VECTORIZED, 0) &&
+         uc_is_open(visit->function, visit->loop, &visit->site);
+}
+
+/* A short row between pointers that may overlap, or the loop over such rows. */
+static bool awaits_row_vectorizer(struct uc_visit *visit) {
+  struct uc_function *function = visit->function;
+  struct uc_loop *child = uc_child_loop(function, visit->loop, 0);
+  struct uc_loop *row = child ? child : visit->loop;
+  if (visit->point == UC_LATE || uc_loop_block(row, 1) || uc_child_loop(function, visit->loop, 1) ||
+      (child ? !uc_hint(child, UC_HINT_ROLLED, 0)
+             : visit->facts.trips.exact < UC_FEWEST_VECTOR_TRIPS) ||
+      visit->facts.trips.early_exits || !may_keep(visit) || uc_is_cold(function, row))
+    return false;
+  bool was_aside = uc_ask_aside(function, true);
+  bool is_row = uc_is_short_row(function, row, &visit->site.settings);
+  uc_ask_aside(function, was_aside);
+  return is_row && !uc_rounding_depends_on_loops(function);
+}
+
+static enum uc_reason find_harm(struct uc_visit *visit) {
+  if (visit->facts.trips.exact < SHORTEST_HELD || uc_child_loop(visit->function, visit->loop, 0) ||
+      !may_keep(visit))
     return UC_NO_REASON;
   struct uc_body body = uc_survey(visit->function, visit->loop);
   /* An operand of inline assembly may have to be a constant. */
@@ -71,7 +105,7 @@ static enum uc_reason find_harm(struct uc_visit *visit) {
     return UC_NO_REASON;
   if (body.calls)
     return repeats_a_call(visit, &body) ? UC_WHY_CALLS : UC_NO_REASON;
-  if (body.uses_locals || body.uses_tables)
+  if (body.uses_locals || body.uses_tables || visit->facts.trips.early_exits)
     return UC_NO_REASON;
   return needs_loop_vectorizer(visit, &body) ? UC_WHY_VECTORIZES
          : may_spill(visit, &body)           ? UC_WHY_SPILLS
@@ -123,9 +157,10 @@ static bool wins_rolled(struct uc_visit *visit) {
 }
 
 bool uc_keeps_rolled(struct uc_visit *visit) {
-  enum uc_reason reason = uc_harm_of_unrolling(visit);
+  bool is_row = awaits_row_vectorizer(visit);
+  enum uc_reason reason = is_row ? UC_WHY_VECTORIZES : uc_harm_of_unrolling(visit);
   bool can_try = visit->point == UC_EARLY && !visit->function->session->in_trial;
-  if (!reason || (reason != UC_WHY_CALLS && !(can_try && wins_rolled(visit))))
+  if (!reason || (reason != UC_WHY_CALLS && !is_row && !(can_try && wins_rolled(visit))))
     return false;
   uc_set_hint(visit->loop, UC_HINT_ROLLED, 1);
   visit->decision.author = UC_BY_HEURISTIC;
@@ -139,7 +174,8 @@ bool uc_stays_rolled(struct uc_visit *visit) {
   if (!uc_hint(visit->loop, UC_HINT_ROLLED, 0) || uc_hint(visit->loop, UC_LLVM_VECTORIZED, 0))
     return false;
   /* Inlining may have shown that the loop's pointers are locals, or cannot overlap. */
-  if (visit->point == UC_LATE || visit->function->session->in_trial || uc_harm_of_unrolling(visit))
+  if (visit->point == UC_LATE || visit->function->session->in_trial ||
+      awaits_row_vectorizer(visit) || uc_harm_of_unrolling(visit))
     return true;
   uc_drop_hints(visit->loop, UC_HINT_ROLLED);
   return false;
