@@ -47,7 +47,7 @@ struct uc_transformation {
 extern const struct uc_transformation *const uc_transformations[];
 
 #define UC_EACH_TRANSFORMATION(each)                                                               \
-  for (const struct uc_transformation *const *each = uc_transformations; *(each); (each)++)
+  for (const struct uc_transformation *const *(each) = uc_transformations; *(each); (each)++)
 
 /* Offers a plan, with its `gain`, `evidence` and `work`. */
 void uc_propose(struct uc_search *search, struct uc_candidate candidate);

@@ -270,7 +270,7 @@ static const struct uc_affine *analyse(struct uc_jam_nest *nest, struct uc_jam_v
 /* After a loop, its counter has reached its trip count. */
 static const struct uc_affine *seen_from(struct uc_jam_nest *nest, const struct uc_affine *form,
                                          unsigned from) {
-  for (unsigned d = nest->loop_count; --d;) {
+  for (unsigned d = UC_JAM_MOST_LOOPS - 1; d > 0; d--) {
     if (uc_is_constant(form->step[d], 0) || uc_jam_contains(nest, d, from))
       continue;
     const struct uc_affine *backedges = uc_backedges_of(nest, d);

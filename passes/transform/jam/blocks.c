@@ -23,7 +23,7 @@ struct blocks {
 };
 
 #define EACH_OUTER_PHI(phi, nest)                                                                  \
-  for (const struct uc_jam_value *phi = (nest)->values; LLVMIsAPHINode((phi)->ir); (phi)++)
+  for (const struct uc_jam_value *(phi) = (nest)->values; LLVMIsAPHINode((phi)->ir); (phi)++)
 
 static LLVMValueRef compare(struct uc_jam_builder *builder, LLVMIntPredicate predicate,
                             LLVMValueRef value, int64_t constant) {

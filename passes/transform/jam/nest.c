@@ -23,7 +23,8 @@ static struct uc_jam_value *operand_of(const struct uc_jam_nest *nest,
 
 #define EACH_OPERAND(operand, nest, user)                                                          \
   for (int index = 0; index < LLVMGetNumOperands((user)->ir); index++)                             \
-    for (struct uc_jam_value *operand = operand_of(nest, user, index); (operand); (operand) = NULL)
+    for (struct uc_jam_value * (operand) = operand_of(nest, user, index); (operand);               \
+         (operand) = NULL)
 
 struct passage {
   bool guards_are_known; /* All so far can be tested for the first iteration beforehand. */

@@ -145,8 +145,8 @@ struct uc_jam_value *uc_jam_value(const struct uc_jam_nest *nest, LLVMValueRef v
 struct uc_jam_block *uc_jam_block(const struct uc_jam_nest *nest, LLVMBasicBlockRef block);
 
 #define UC_EACH_JAM_VALUE(each, nest)                                                              \
-  for (struct uc_jam_value *each = (nest)->values; (each) < (nest)->values + (nest)->value_count;  \
-       (each)++)
+  for (struct uc_jam_value * (each) = (nest)->values;                                              \
+       (each) < (nest)->values + (nest)->value_count; (each)++)
 
 /* Control flow (region.c) */
 

@@ -63,7 +63,7 @@ static void build_value(const struct tail *tail, const struct uc_jam_value *valu
 
 static LLVMValueRef resumed(const struct tail *tail, const struct uc_jam_value *phi,
                             LLVMValueRef first) {
-  if (phi->is_passed)
+  if (!phi->induction)
     return from_buffer(tail, phi);
   uc_term done = uc_offset(&tail->nest->algebra, tail->nest->loops[1].last, 1);
   return uc_jam_advance(tail->builder, first, phi->induction->step[1],
