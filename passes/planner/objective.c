@@ -15,7 +15,7 @@ static const double TIE = 1.03;
 static const double MODEL_ERROR = 0.18;
 
 /* Guarded code is estimated more roughly, and with these odds it is long enough to run at all. */
-static const double GUARDED_MARGIN = 1.3;
+static const double GUARDED_MARGIN = 1.4;
 static const double GUARDED_ODDS = 0.18;
 
 /* Who allows more size values it less. */

@@ -11,7 +11,7 @@
 /* An ordinary out-of-order core: operations per cycle. */
 static const double ISSUE_WIDTH = 5, LOAD_PORTS = 2, STORE_PORTS = 1.5, VECTOR_PORTS = 3;
 /* Waiting instructions past which the next outer iteration cannot start early. */
-static const double WINDOW = 100;
+static const double WINDOW = 160;
 /* Cycles for each cache line that a strided walk opens. */
 static const double LINE_CYCLES = 1.5;
 /* The line after it shares its page, and comes with it. */
@@ -321,6 +321,11 @@ static void add_along(const struct model *model, struct loop_model *loop,
   if (step && value->address->base->variance != UC_FROM_BODY && !step->count &&
       llabs(step->constant) <= MOST_INTERLEAVED * (int64_t)uc_access_size(model->nest, value->ir))
     direction = uc_direction_along(model->nest, value, d) > 0 ? 1 : -1;
+  /* LLVM bets that an unknown stride is one element, and may well win unless it is a row's. */
+  if (step && step->count == 1 && value->address->base->variance != UC_FROM_BODY &&
+      step->summands[0].factor == (int64_t)uc_access_size(model->nest, value->ir) &&
+      uc_is_constant(value->address->step[0], 0))
+    direction = 1;
   add_vector(model, &loop->vectorized, value, width, direction);
   loop->vectorized.lines += step && !direction ? width * lines_per_step(step) : 0;
   if (model->nest->is_stacked)
