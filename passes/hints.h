@@ -57,6 +57,8 @@
 /* The loop comes out of such a transformation; and one that the heuristic is not to disturb. */
 #define UC_HINT_REWRITTEN UC_HINT "rewritten"
 #define UC_HINT_SCHEDULED UC_HINT "scheduled"
+/* Becomes the `version` of its site. */
+#define UC_HINT_VERSION UC_HINT "version_mark"
 /* The loop's fate is on record; whatever is left of it needs no verdict. */
 #define UC_HINT_SETTLED UC_HINT "settled"
 

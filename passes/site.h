@@ -11,6 +11,7 @@ struct uc_site {
   const char *position; /* As a `loop` selector would name it. */
   const char *file;
   unsigned line, column;
+  unsigned version; /* Tells apart the copies that a function has for usual trip counts. */
   struct uc_settings settings;
 };
 

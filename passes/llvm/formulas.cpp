@@ -1,8 +1,7 @@
-// Asks scalar evolution and alias analysis.
+// Asks scalar evolution.
 #include "passes/llvm/formulas.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -71,12 +70,4 @@ LLVMValueRef uc_expand_formula(uc_function *function, const uc_formula *formula,
   return wrap(compat::expander<SCEVExpander>(context(function).evolution())
                   .expandCodeFor(expressionOf(formula), nullptr,
                                  unwrap<Instruction>(before)->getIterator()));
-}
-
-// Scopes tell accesses apart within one iteration only.
-bool uc_may_overwrite(uc_function *function, LLVMValueRef instruction, LLVMValueRef load) {
-  MemoryLocation place = MemoryLocation::get(unwrap<LoadInst>(load));
-  place.AATags.Scope = place.AATags.NoAlias = nullptr;
-  return isModSet(context(function).aliases()->getModRefInfo(
-      unwrap<Instruction>(instruction), MemoryLocation::getBeforeOrAfter(place.Ptr, place.AATags)));
 }

@@ -1,5 +1,5 @@
-/* Closed forms of trip counts and addresses, and what memory they reach. A formula lasts until the
- * next uc_run_passes. */
+/* Scalar evolution's closed forms of trip counts and addresses. A formula lasts until the next
+ * uc_run_passes. */
 #ifndef UCLANG_PASSES_LLVM_FORMULAS_H
 #define UCLANG_PASSES_LLVM_FORMULAS_H
 
@@ -40,9 +40,6 @@ bool uc_can_expand(struct uc_function *function, const struct uc_formula *formul
                    LLVMValueRef before);
 LLVMValueRef uc_expand_formula(struct uc_function *function, const struct uc_formula *formula,
                                LLVMValueRef before);
-
-/* Whether the instruction may write what the load reads, in any iteration. */
-bool uc_may_overwrite(struct uc_function *function, LLVMValueRef instruction, LLVMValueRef load);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
 // Facts about loops, and their metadata.
+#include "passes/hints.h"
 #include "passes/llvm/context.h"
 #include "passes/llvm/stamp.h"
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -116,6 +117,7 @@ bool uc_profiled_hot(uc_function *function, uc_loop *loop) {
 uc_site uc_site_of(uc_loop *handle) {
   Loop &loop = unwrap(handle);
   uc_site site = siteOf(loop);
+  site.version = uc_hint(handle, UC_HINT_VERSION, 0);
   if (site.id)
     return site;
   if (const DILocation *start = locationOf(loop); start && !start->getFilename().empty()) {

@@ -18,6 +18,7 @@ uc_site siteAt(const Place &place, unsigned id, const uc_settings &settings) {
           place.file.c_str(),
           place.line,
           place.column,
+          0,
           settings};
 }
 

@@ -127,7 +127,8 @@ static void add_fate(struct uc_function *function, const struct uc_site *site,
   if (decision->estimate.table)
     fate->decision.estimate.table = keep(verdicts, decision->estimate.table);
   /* The latest word on a loop in a function; a default gives way to any later one. */
-  struct fate **latest = (struct fate **)uc_slot(verdicts->pool, entry, (uintptr_t)symbol);
+  uint64_t copy = (uintptr_t)symbol ^ (uint64_t)site->version << 48;
+  struct fate **latest = (struct fate **)uc_slot(verdicts->pool, entry, copy);
   if (*latest && (*latest)->is_default)
     (*latest)->copies = 0;
   *latest = fate;

@@ -117,3 +117,11 @@ void ruled(int *restrict y, const int *x, int n, int m) {
     for (int j = 0; j < m; j++)
       y[i] += x[i + j];
 }
+
+// Copies that the vectorizer leaves no loop of have their fates too.
+void straight(short *restrict y, const short *x, int n) {
+  // CHECK: trips.c:[[@LINE+2]]:3: {{.*}}straight-line code ({{8|16}} iterations) [1 of 3 copies{{.*}}straight-line code ({{8|16}} iterations) [1 of 3 copies
+#pragma uclang loop trips(8, 16) full_max_count(4)
+  for (int i = 0; i < n; i++)
+    y[i] = x[i] * 3;
+}

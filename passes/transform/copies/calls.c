@@ -159,8 +159,6 @@ static struct uc_gain simulate(struct specializer *self, const struct variant *v
   uc_close_function(callee);
   if (!can_afford)
     return (struct uc_gain){0};
-  bool was_explaining = session->explaining;
-  session->explaining = false;
   LLVMValueRef clone = uc_clone_function(variant->callee, ".scratch");
   struct uc_function *scratch = uc_open_function(session, clone);
   uc_note_general_loops(scratch);
@@ -171,7 +169,6 @@ static struct uc_gain simulate(struct specializer *self, const struct variant *v
     add_calls(self, scratch, depth - 1, &gain);
   uc_close_function(scratch);
   uc_delete_function(session, clone);
-  session->explaining = was_explaining;
   return gain;
 }
 

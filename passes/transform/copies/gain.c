@@ -15,17 +15,19 @@ enum {
   /* Instructions that a loop of unknown length spends on each iteration, and on starting. */
   PER_ITERATION = 2,
   PER_ENTRY = 8,
+  /* A vectorized one also chooses among its versions, and adds up its lanes. */
+  PER_VECTOR_ENTRY = 20,
   /* From this many iterations on, a plain loop runs in vectors whether its count is known or not.
    */
   VECTOR_TRIPS = 16,
-  /* What vectors gain there, and at least in the loop around a nest that is unrolled away. */
+  /* What vectors gain there; and in a shorter loop of known length, or in the loop around it. */
   VECTOR_SPEEDUP = 4,
-  OUTER_SPEEDUP = 2,
+  LEAST_VECTOR_SPEEDUP = 2,
   /* LLVM unrolls a loop of this size by itself. */
   SMALL_UNROLL = 150,
 };
 
-static const double CLEAR_SPEEDUP = 1.3;
+static const double CLEAR_SPEEDUP = 1.5;
 
 bool uc_may_specialize(struct uc_function *function, struct uc_loop *loop) {
   struct uc_site site = uc_site_of(loop);
@@ -44,15 +46,29 @@ static bool frees_outer_loop(struct uc_function *function, struct uc_loop *nest)
          !uc_strides(function, outer, outer).scattered;
 }
 
+/* Sums of floating-point numbers stay in order, so vectors do little for them. */
+static bool suits_vectors(struct uc_function *function, struct uc_loop *loop) {
+  struct uc_body body = uc_survey(function, loop);
+  return has_plain_body(function, loop) && !(body.has_float && body.carried) &&
+         !uc_strides(function, loop, loop).scattered;
+}
+
 struct uc_times uc_times_of(struct uc_function *function, const struct uc_run *run) {
-  struct uc_times times = {run->before + PER_ITERATION * run->iterations, fmax(1, run->after)};
-  struct uc_body body = uc_survey(function, run->nest);
-  if (run->entries && run->iterations >= VECTOR_TRIPS * run->entries &&
-      has_plain_body(function, run->nest) && !(body.has_float && body.carried))
-    times = (struct uc_times){run->before / VECTOR_SPEEDUP, times.copy / VECTOR_SPEEDUP};
-  else if (run->entries && frees_outer_loop(function, run->nest))
-    times.copy /= OUTER_SPEEDUP;
-  times.general += PER_ENTRY * run->entries;
+  struct uc_loop *inner = run->nest;
+  while (uc_child_loop(function, inner, 0))
+    inner = uc_child_loop(function, inner, 0);
+  bool is_plain = suits_vectors(function, inner);
+  bool is_long = run->longest >= VECTOR_TRIPS;
+  struct uc_times times = {run->before + PER_ITERATION * run->iterations + PER_ENTRY * run->entries,
+                           fmax(1, run->after)};
+  if (is_plain && is_long)
+    times.general = run->before / VECTOR_SPEEDUP + PER_VECTOR_ENTRY * run->entries;
+  /* Iterations that a table has made unlike each other no longer share a vector. */
+  if (is_plain && is_long && !run->reads_table)
+    times.copy /= VECTOR_SPEEDUP;
+  else if ((is_plain && run->longest >= VECTOR_TRIPS / 2 && !run->reads_table) ||
+           (run->entries && frees_outer_loop(function, run->nest)))
+    times.copy /= LEAST_VECTOR_SPEEDUP;
   return times;
 }
 
@@ -81,12 +97,18 @@ static double speedup_unrolled(const struct uc_loop_facts *facts) {
   if (!facts->fits || !facts->is_whole || estimate->calls ||
       !(facts->is_wanted || estimate->after <= SMALL_UNROLL))
     return 1;
-  struct uc_run run = {facts->loop, (double)estimate->before, (double)estimate->after, 0, 0};
-  for (const struct uc_member *member = facts->members; member; member = member->next)
-    if (!uc_hint(member->loop, GENERAL_TRIPS, 1) && !uc_hint(member->loop, UC_LLVM_PEELED, 0)) {
+  struct uc_run run = {.nest = facts->loop,
+                       .before = (double)estimate->before,
+                       .after = (double)estimate->after,
+                       .reads_table = estimate->table_loads};
+  for (const struct uc_member *member = facts->members; member; member = member->next) {
+    if (!uc_child_loop(facts->tree->function, member->loop, 0))
+      run.longest = fmax(run.longest, member->most_iterations);
+    if (!uc_hint(member->loop, GENERAL_TRIPS, 1)) {
       run.entries += member->entries;
       run.iterations += member->iterations;
     }
+  }
   if ((!run.entries || facts->decision.is_bound) && !estimate->table_loads)
     return 1;
   struct uc_times times = uc_times_of(facts->tree->function, &run);
@@ -120,10 +142,31 @@ static struct uc_gain best_gain(struct uc_loop_facts *first) {
   return sum;
 }
 
+/* The planner will report its own estimates. */
+static void gather_quietly(struct uc_loop_tree *tree) {
+  struct uc_session *session = tree->function->session;
+  bool was_explaining = session->explaining;
+  session->explaining = false;
+  uc_gather_facts(tree);
+  session->explaining = was_explaining;
+}
+
 struct uc_gain uc_gain_of_constants(struct uc_function *function) {
   struct uc_loop_tree tree = {.function = function, .pool = uc_pool_new()};
-  uc_gather_facts(&tree);
+  gather_quietly(&tree);
   struct uc_gain gain = best_gain(tree.first);
   uc_pool_free(tree.pool);
   return gain;
+}
+
+double uc_weight_in_function(struct uc_function *function, struct uc_loop *loop) {
+  struct uc_loop_tree tree = {.function = function, .pool = uc_pool_new()};
+  gather_quietly(&tree);
+  struct uc_loop_facts *facts = tree.first;
+  while (facts->loop != loop)
+    facts =
+        uc_loop_contains(facts->loop, uc_loop_block(loop, 0)) ? facts->children : facts->sibling;
+  double weight = uc_weight_of(facts);
+  uc_pool_free(tree.pool);
+  return weight;
 }

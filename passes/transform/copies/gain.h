@@ -12,6 +12,8 @@ struct uc_run {
   struct uc_loop *nest;
   double before, after;
   double entries, iterations; /* Of those of its loops whose counts only the copy knows. */
+  double longest;             /* The most iterations of an innermost loop. */
+  bool reads_table;
 };
 
 /* Instructions that the run takes. */
@@ -20,6 +22,9 @@ struct uc_times {
 };
 
 struct uc_times uc_times_of(struct uc_function *function, const struct uc_run *run);
+
+/* As uc_weight_of, where no facts are at hand. */
+double uc_weight_in_function(struct uc_function *function, struct uc_loop *loop);
 
 /* `weight` is as in uc_objective. */
 bool uc_copy_pays(struct uc_gain gain, double weight, const struct uc_settings *settings);

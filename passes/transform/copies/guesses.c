@@ -26,6 +26,8 @@ static const double MEAN_TOLERANCE = 0.015;
  * the count. */
 static const double UNPROFILED_WEIGHT = 0.25;
 static const double BOUND_WEIGHT = 0.05;
+/* The whole function is optimized again, which a minor nest does not repay. */
+static const double LEAST_WEIGHT = 0.5;
 
 /* Each returns a list of counts, or 0. */
 
@@ -165,7 +167,7 @@ static struct uc_gain gain_of(struct uc_function *function, struct uc_loop *loop
   for (unsigned i = 0, count; (count = uc_size_at(trips, i)); i++) {
     double unrolled = (size - CONTROL_SIZE) * count;
     struct uc_times times =
-        uc_times_of(function, &(struct uc_run){loop, unrolled, unrolled, 1, count});
+        uc_times_of(function, &(struct uc_run){loop, unrolled, unrolled, 1, count, count, false});
     gain.speedup = fmin(gain.speedup, (times.general + rest) / (times.copy + rest));
     gain.growth += (int64_t)(unrolled + outer_size) * UC_BYTES_PER_INSTRUCTION;
   }
@@ -199,9 +201,10 @@ struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loo
     return usual;
   struct uc_body nest = uc_survey(function, outer);
   usual.max_size = nest.size;
-  bool pays =
-      !nest.calls && nest.size <= LARGEST_NEST &&
-      nest.size <= uc_value(&site->settings, UC_MAX_SIZE, 0) &&
-      uc_copy_pays(gain_of(function, loop, usual.trips, nest.size), weight, &site->settings);
+  struct uc_gain gain = gain_of(function, loop, usual.trips, nest.size);
+  bool pays = !nest.calls && nest.size <= LARGEST_NEST &&
+              nest.size <= uc_value(&site->settings, UC_MAX_SIZE, 0) &&
+              uc_copy_pays(gain, weight, &site->settings) &&
+              uc_weight_in_function(function, outer) >= LEAST_WEIGHT;
   return pays ? usual : (struct uc_usual){0};
 }

@@ -4,7 +4,8 @@
 #include "passes/transform/copies/reloads.h"
 #include "passes/analysis/body.h"
 #include "passes/llvm/cloning.h"
-#include "passes/llvm/formulas.h"
+#include "passes/llvm/lanes.h"
+#include "passes/transform/copies/version.h"
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -97,7 +98,7 @@ static bool can_load_early(const struct reloads *self, LLVMValueRef load) {
 /* Whether all that may change the loaded value is stores to other addresses. */
 static bool may_stay(const struct reloads *self, LLVMValueRef load) {
   UC_EACH_INSTRUCTION(each, self->nest) {
-    if (uc_writes_memory(each.at) && uc_may_overwrite(self->function, each.at, load) &&
+    if (uc_writes_memory(each.at) && uc_may_overlap(self->function, load, each.at) &&
         (!is_plain_access(each.at) || uc_address_of(each.at) == uc_address_of(load)))
       return false;
   }
@@ -219,7 +220,7 @@ static bool require_all_apart(struct test *test) {
   const struct reloads *reloads = test->reloads;
   UC_EACH_INSTRUCTION(each, reloads->nest) {
     for (unsigned i = 0; uc_writes_memory(each.at) && i < reloads->count; i++)
-      if (uc_may_overwrite(reloads->function, each.at, reloads->loads[i]) &&
+      if (uc_may_overlap(reloads->function, reloads->loads[i], each.at) &&
           !require_apart(test, each.at, reloads->loads[i]))
         return false;
   }
@@ -285,8 +286,7 @@ static void drop_hint(struct uc_function *function, struct uc_loop *loop, void *
 
 bool uc_version_for_reloads(struct uc_function *function, struct uc_loop *nest, const char *hint) {
   struct reloads self = {.function = function, .nest = nest, .pool = uc_pool_new()};
-  uc_each_loop(function, nest, collect_for_exits, &self);
-  collect_for_exits(function, nest, &self);
+  uc_each_in_nest(function, nest, collect_for_exits, &self);
   UC_EACH_INSTRUCTION(each, nest) {
     if (LLVMIsAStoreInst(each.at))
       collect(&self, uc_address_of(each.at));
@@ -305,10 +305,8 @@ bool uc_version_for_reloads(struct uc_function *function, struct uc_loop *nest, 
   test.place = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(test.stand_in));
   LLVMPositionBuilderBefore(test.builder, test.place);
   bool has_test = self.nest && nest && require_all_apart(&test);
-  if (has_test) {
-    uc_each_loop(function, nest, drop_hint, (void *)&hint);
-    uc_drop_hints(nest, hint);
-  }
+  if (has_test)
+    uc_each_in_nest(function, nest, drop_hint, (void *)&hint);
   LLVMReplaceAllUsesWith(test.stand_in, has_test ? test.passes : LLVMConstNull(flag));
   LLVMInstructionEraseFromParent(test.stand_in);
   for (unsigned i = 0; i < self.count; i++)

@@ -157,8 +157,7 @@ static bool make_copies(struct uc_function *function, struct uc_loop *loop, unsi
   explain(function, loop, &request.usual, nest ? NULL : &obstacle);
   if (!nest)
     return false;
-  uc_each_loop(function, nest, note_versions, &request);
-  note_versions(function, nest, &request);
+  uc_each_in_nest(function, nest, note_versions, &request);
   uc_count_copies(function, nest, length + 1, false);
   uc_version_nest(function, nest, &request.count, request.usual.trips);
   return true;

@@ -75,6 +75,13 @@ struct uc_loop *uc_steady_nest(struct uc_function *function, const struct uc_cou
 
 /* Copies */
 
+void uc_each_in_nest(struct uc_function *function, struct uc_loop *nest,
+                     void (*visit)(struct uc_function *, struct uc_loop *, void *), void *data) {
+  uc_each_loop(function, nest, visit, data);
+  if (nest)
+    visit(function, nest, data);
+}
+
 struct copy {
   struct uc_loop *nest;
   struct uc_pool *pool;
@@ -167,9 +174,22 @@ static void mark_fresh(struct uc_function *function, struct uc_loop *loop, void 
 }
 
 void uc_mark_fresh(struct uc_function *function, struct uc_loop *nest) {
-  uc_each_loop(function, nest, mark_fresh, function);
-  if (nest)
-    mark_fresh(function, nest, function);
+  uc_each_in_nest(function, nest, mark_fresh, function);
+}
+
+static void flip_version(struct uc_function *function, struct uc_loop *loop, void *bits) {
+  (void)function;
+  uc_set_hint(loop, UC_HINT_VERSION, uc_hint(loop, UC_HINT_VERSION, 0) ^ *(unsigned *)bits);
+}
+
+/* The clone has no uc_loop yet, so it inherits its marks. Each clone finds more blocks before it.
+ */
+static LLVMBasicBlockRef clone_as_new_version(struct uc_function *function, struct copy *copy) {
+  unsigned bits = LLVMCountBasicBlocks(function->ir);
+  uc_each_in_nest(function, copy->nest, flip_version, &bits);
+  LLVMBasicBlockRef preheader = uc_clone_nest(copy->nest, copy->pool);
+  uc_each_in_nest(function, copy->nest, flip_version, &bits);
+  return preheader;
 }
 
 void uc_version_nest(struct uc_function *function, struct uc_loop *nest,
@@ -200,17 +220,15 @@ void uc_version_nest(struct uc_function *function, struct uc_loop *nest,
     cases[i] = LLVMConstInt(LLVMTypeOf(tested), value, true);
     if (has_case(cases, i, cases[i]))
       continue;
-    copy.preheader = uc_clone_nest(nest, copy.pool);
+    copy.preheader = clone_as_new_version(function, &copy);
     LLVMAddCase(choice, cases[i], copy.preheader);
     if (variable)
       substitute(&copy, variable, cases[i]);
     else
       add_counter(&copy, count, inner_entry, cases[i]);
   }
-  if (!was_fresh) {
-    uc_each_loop(function, nest, mark_fresh, NULL);
-    mark_fresh(function, nest, NULL);
-  }
+  if (!was_fresh)
+    uc_each_in_nest(function, nest, mark_fresh, NULL);
   LLVMDisposeBuilder(copy.builder);
   uc_pool_free(copy.pool);
   uc_run_passes(function, FOLD);

@@ -23,6 +23,10 @@ bool uc_solve_count(struct uc_function *function, const struct uc_count *count, 
 struct uc_loop *uc_steady_nest(struct uc_function *function, const struct uc_count *count,
                                uint64_t max_size);
 
+/* As uc_each_loop, and then the nest itself unless that is NULL. */
+void uc_each_in_nest(struct uc_function *function, struct uc_loop *nest,
+                     void (*visit)(struct uc_function *, struct uc_loop *, void *), void *data);
+
 /* Gives the nest a copy for each of `trips`, a list as in uc_size_at. Ends the life of every
  * uc_loop. */
 void uc_version_nest(struct uc_function *function, struct uc_loop *nest,
