@@ -27,8 +27,16 @@ config.substitutions += [
 config.available_features.add(f"llvm-{config.llvm_major}")
 if os.path.exists(os.path.join(config.uclang_build, "lib", "uclang", "uclang-polly.so")):
     config.available_features.add("polly")
+if os.path.exists(os.path.join(config.llvm_bindir, "..", "lib", "LLVMgold.so")):
+    config.available_features.add("gnu-ld-lto")
+else:
+    config.environment["LDFLAGS"] = "-fuse-ld=lld"
 if config.llvm_bindir == f"/usr/lib/llvm-{config.llvm_major}/bin":
     config.available_features.add("debian-llvm")
+else:
+    # A clang with a sysroot and a GCC of its own cannot link for %x86, so it gets the system's.
+    config.environment["CLANG_NO_DEFAULT_CONFIG"] = "1"
+    config.environment["CCC_OVERRIDE_OPTIONS"] = "# ^--gcc-toolchain=/usr"
 if config.sanitizer_options:
     config.available_features.add("sanitized")
     # .ci/run looks here, as a test that expects an error may take a finding for it.

@@ -41,3 +41,4 @@ void swapped(int steps, float (*a)[64], float (*b)[64]) {
     b = old;
   }
 }
+// REQUIRES: polly

@@ -80,3 +80,4 @@ void bytes(int n, const signed char *a, int *sums) {
     for (int i = 0; i < n; i++)
       sums[j] += a[i * n + j];
 }
+// REQUIRES: polly

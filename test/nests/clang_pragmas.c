@@ -22,3 +22,4 @@ void vectorized(int n, float a[n][n], float b[n][n], float c[n][n]) {
       for (int j = 0; j < n; j++)
         c[i][j] += a[i][k] * b[k][j];
 }
+// REQUIRES: polly

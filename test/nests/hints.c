@@ -41,3 +41,4 @@ void asked(int n, float a[n][n]) {
     for (int j = 0; j < n; j++)
       a[j][i] *= 2;
 }
+// REQUIRES: polly

@@ -45,3 +45,4 @@ static void multiply(int n, const float *a, const float *b, float *c) {
 }
 
 void caller(int n, const float *a, const float *b, float *c) { multiply(n, a, b, c); }
+// REQUIRES: polly

@@ -108,3 +108,4 @@ void costly(int n, int m, int p, float a[restrict 99][99][99], float b[restrict 
           b[i][j][k] = a[i + 1][j][k] + a[i][j][k - 1] + b[k][i][j];
         }
 }
+// REQUIRES: polly

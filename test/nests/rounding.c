@@ -24,3 +24,4 @@ int main(void) {
     b[i] = 1.0f / (float)(i + 1);
   printf("%a\n", sum(N));
 }
+// REQUIRES: polly

@@ -9,3 +9,4 @@ static void transpose(double from[512][512], double to[512][512]) {
 }
 
 void caller(void *from, void *to) { transpose(from, to); }
+// REQUIRES: polly
