@@ -94,10 +94,11 @@ static struct uc_tuned_rules rules_for(struct uc_tuner *tuner, const char *polic
 }
 
 /* Whether this run has the last word on the loop. An earlier rule stays if its loop is cold in this
- * workload, was not reached, or has a gain that is not confirmed. */
+ * workload, was not reached, or has a gain that is still to be confirmed. */
 static bool is_retuned(const struct uc_tuner *tuner, const struct uc_known_loop *loop) {
-  if (loop->group == UC_NO_GROUP ||
-      uc_only(loop->group) & uc_improved_groups(tuner) & ~tuner->confirmation.accepted)
+  const struct uc_confirmation *result = &tuner->confirmation;
+  uc_group_set pending = result->is_settled ? 0 : uc_improved_groups(tuner) & ~result->accepted;
+  if (loop->group == UC_NO_GROUP || uc_only(loop->group) & pending)
     return false;
   UC_EACH(trial, tuner->groups[loop->group].trials) {
     UC_EACH(edit, trial->config) {

@@ -106,7 +106,8 @@ static void offer_earlier_rules(struct lister *lister, size_t nest) {
     UC_APPEND(lister->moves, (struct uc_move){config, config.at[0], priority_of_earlier_rules});
 }
 
-/* First all that the nest has, as the copies gain most where every count is known. Then each. */
+/* First comes all that the nest has, as copies gain most where every count is known. But a long run
+ * gains little by that, and its length is often the input's, so it must pay by itself. */
 static void offer_usual_trips(struct lister *lister, size_t nest) {
   struct uc_move all = {0};
   for (size_t i = nest, end = end_of(lister, nest); i < end; i++) {
@@ -114,6 +115,8 @@ static void offer_usual_trips(struct lister *lister, size_t nest) {
     if (!loop->usual_share || !uc_is_worth_tuning(lister->tuner, i))
       continue;
     offer(lister, i, UC_TRIPS, loop->usual_trips, 0.7 * loop->usual_share);
+    if (uc_size_at(loop->usual_trips, 0) > MANY_COPIES)
+      continue;
     all.focus = (struct uc_edit){i, UC_TRIPS, loop->usual_trips};
     all.priority = fmax(all.priority, odds_of_usual_trips * loop->usual_share *
                                           uc_share_within(lister->tuner, i));
