@@ -2,32 +2,9 @@
  * region must miss every other lane's stores, and a store there their loads too. What alias
  * analysis cannot rule out is checked at run time, on the ranges that a block touches. */
 #include "passes/llvm/lanes.h"
-#include "passes/transform/jam/nest.h"
+#include "passes/transform/jam/groups.h"
 
-enum {
-  MOST_GROUPS = 24,
-  MOST_PAIRS = 20,
-  /* An index that is bounded by no more than this stands for its whole range. */
-  SMALL_RANGE = 1 << 20,
-  SAMPLES = 24,
-};
-
-/* Accesses that move together from lane to lane, and share a check. */
-struct group {
-  struct uc_jam_value *first, *origin; /* In program order, and as they were met. */
-  uc_term loose;                       /* The part of their addresses that the body computes. */
-  bool is_early, is_store;
-  bool has_one_form, has_one_walk; /* The same address; the same steps in one inner loop. */
-  struct uc_interval offsets;      /* Then: the bytes that they touch, from the origin's. */
-  struct uc_span block, lane;      /* What a block touches, and what its first lane does. */
-  unsigned last_position;
-  uint32_t conflicts; /* A bit for each group to be checked against. */
-};
-
-struct groups {
-  struct group at[MOST_GROUPS];
-  unsigned count;
-};
+enum { MOST_PAIRS = 20, SAMPLES = 24 };
 
 bool uc_is_early_access(const struct uc_jam_value *value) {
   return uc_address_of(value->ir) && (value->is_live || value->is_hoisted);
@@ -60,13 +37,6 @@ static struct readiness readiness_of(struct uc_jam_nest *nest, uc_term term) {
   return readiness;
 }
 
-/* The position up to which the instruction may run again in one lane. */
-static unsigned last_run(const struct uc_jam_nest *nest, const struct uc_jam_value *value) {
-  return value->block->loop
-             ? uc_jam_value(nest, LLVMGetBasicBlockTerminator(nest->region_end))->position
-             : value->position;
-}
-
 /* A store to one place, as of a sum that is kept in the output, is needed only the last time. */
 static bool can_wait(struct uc_jam_nest *nest, struct uc_jam_value *store) {
   const struct uc_affine *address = uc_jam_address(nest, store);
@@ -75,7 +45,7 @@ static bool can_wait(struct uc_jam_nest *nest, struct uc_jam_value *store) {
     return false;
   UC_EACH_JAM_VALUE(load, nest) {
     if (LLVMIsALoadInst(load->ir) && load->block->in_region &&
-        last_run(nest, load) > store->position &&
+        uc_last_run(nest, load) > store->position &&
         uc_are_equal(uc_jam_address(nest, load)->base, address->base) &&
         !moves_inside(nest, load->address))
       return false;
@@ -94,113 +64,6 @@ void uc_defer_stores(struct uc_jam_nest *nest) {
   }
   if (nest->has_stores && nest->is_ragged)
     uc_jam_refuse(nest, UC_JAM_BOUND, LLVMGetBasicBlockTerminator(nest->loops[1].latch));
-}
-
-/* Whether two accesses of one inner loop stay a constant distance apart. */
-static bool walks_with(struct uc_jam_nest *nest, const struct uc_jam_value *one,
-                       const struct uc_jam_value *other) {
-  return nest->loop_count == 2 && one->block->loop && other->block->loop &&
-         one->address->base->variance != UC_FROM_BODY &&
-         !uc_subtract(&nest->algebra, one->address->base, other->address->base)->count &&
-         uc_are_equal(one->address->step[1], other->address->step[1]);
-}
-
-static struct uc_interval joined(const struct group *one, const struct group *other) {
-  int64_t shift = other->origin->address->base->constant - one->origin->address->base->constant;
-  int64_t min = other->offsets.min + shift, max = other->offsets.max + shift;
-  return (struct uc_interval){min < one->offsets.min ? min : one->offsets.min,
-                              max > one->offsets.max ? max : one->offsets.max};
-}
-
-static bool is_same_form(const struct uc_jam_nest *nest, const struct uc_jam_value *one,
-                         const struct uc_jam_value *other) {
-  bool is_same = uc_are_equal(one->address->base, other->address->base) &&
-                 uc_access_size(nest, one->ir) == uc_access_size(nest, other->ir);
-  for (unsigned d = 0; d < nest->loop_count; d++)
-    is_same &= uc_are_equal(one->address->step[d], other->address->step[d]);
-  return is_same;
-}
-
-/* Replaces small indices by their bounds. Returns what is left that the body computes. */
-static uc_term bound_indices(struct uc_jam_nest *nest, struct uc_affine *form,
-                             struct uc_interval *slack) {
-  struct uc_algebra *algebra = &nest->algebra;
-  uc_term base = form->base, loose = uc_constant(algebra, 0);
-  for (unsigned i = 0; i < base->count; i++) {
-    if (base->summands[i].atom->variance != UC_FROM_BODY)
-      continue;
-    uc_term part = uc_summand_of(algebra, base, i);
-    struct uc_interval range = uc_range_of(part);
-    if (range.min < -SMALL_RANGE || range.max > SMALL_RANGE) {
-      loose = uc_add(algebra, loose, part);
-      continue;
-    }
-    form->base = uc_subtract(algebra, form->base, part);
-    slack->min += range.min;
-    slack->max += range.max;
-  }
-  return loose;
-}
-
-static struct uc_span span_of(struct uc_jam_nest *nest, const struct uc_affine *form,
-                              struct uc_interval slack, bool one_lane) {
-  struct uc_span span = uc_extremes(nest, form, one_lane);
-  return (struct uc_span){uc_offset(&nest->algebra, span.low, slack.min),
-                          uc_offset(&nest->algebra, span.high, slack.max)};
-}
-
-static struct uc_span hull(struct uc_jam_nest *nest, struct uc_span one, struct uc_span other) {
-  return (struct uc_span){uc_minimum(&nest->algebra, one.low, other.low),
-                          uc_maximum(&nest->algebra, one.high, other.high)};
-}
-
-/* Parts of one array that lie a run-time distance apart stay apart, as a store may lie between. */
-static bool belongs_to(struct uc_jam_nest *nest, const struct group *group,
-                       const struct group *single) {
-  const struct uc_affine *one = group->first->address, *other = single->first->address;
-  return one->root == other->root && group->is_early == single->is_early &&
-         group->is_store == single->is_store && uc_are_equal(group->loose, single->loose) &&
-         uc_are_equal(one->step[0], other->step[0]) &&
-         (one->base->variance == UC_FROM_BODY || !uc_is_constant(one->step[0], 0) ||
-          !uc_subtract(&nest->algebra, one->base, other->base)->count);
-}
-
-static struct group *group_of(struct uc_jam_nest *nest, struct groups *groups,
-                              struct uc_jam_value *access) {
-  struct group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
-  if (group)
-    return group;
-  struct uc_affine form = *uc_jam_address(nest, access);
-  struct uc_interval slack = {0, (int64_t)uc_access_size(nest, access->ir)};
-  struct group single = {.first = access,
-                         .origin = access,
-                         .loose = bound_indices(nest, &form, &slack),
-                         .is_early = uc_is_early_access(access),
-                         .is_store = LLVMIsAStoreInst(access->ir),
-                         .has_one_form = access->address->base->variance != UC_FROM_BODY,
-                         .has_one_walk = walks_with(nest, access, access),
-                         .offsets = slack,
-                         .last_position = last_run(nest, access)};
-  single.block = span_of(nest, &form, slack, false);
-  single.lane = span_of(nest, &form, slack, true);
-  for (group = groups->at; group < groups->at + groups->count && !belongs_to(nest, group, &single);)
-    group++;
-  if (group == groups->at + MOST_GROUPS)
-    return NULL;
-  if (group == groups->at + groups->count) {
-    groups->at[groups->count++] = single;
-  } else {
-    group->has_one_form &= is_same_form(nest, group->first, access);
-    group->has_one_walk &= walks_with(nest, group->origin, access);
-    if (group->has_one_walk)
-      group->offsets = joined(group, &single);
-    group->block = hull(nest, group->block, single.block);
-    group->lane = hull(nest, group->lane, single.lane);
-    group->first = access < group->first ? access : group->first;
-    if (single.last_position > group->last_position)
-      group->last_position = single.last_position;
-  }
-  return *uc_slot(nest->pool, groups, (uintptr_t)access) = group;
 }
 
 /* At least 0 if they do not overlap. */
@@ -224,11 +87,12 @@ static bool confirm(struct uc_jam_nest *nest, struct uc_jam_value *load,
   return apart->variance == UC_INVARIANT && uc_require(nest, apart, INT64_MAX, load->position);
 }
 
-static bool note_conflict(struct uc_jam_nest *nest, struct groups *groups,
+static bool note_conflict(struct uc_jam_nest *nest, struct uc_access_groups *groups,
                           struct uc_jam_value *early, struct uc_jam_value *other) {
   if (!uc_address_of(other->ir))
     return uc_jam_refuse(nest, UC_JAM_CALL, other->ir);
-  struct group *one = group_of(nest, groups, early), *two = group_of(nest, groups, other);
+  struct uc_access_group *one = uc_group_of(nest, groups, early),
+                         *two = uc_group_of(nest, groups, other);
   if (!one || !two || !confirm(nest, early, other))
     return uc_jam_refuse(nest, UC_JAM_ALIASING, other->ir);
   if (one < two)
@@ -261,19 +125,20 @@ static bool can_pass(const struct uc_jam_nest *nest, uc_term margin) {
 }
 
 /* Whether each lane makes the two groups' accesses in their original order. */
-static bool keeps_order(const struct group *one, const struct group *other) {
+static bool keeps_order(const struct uc_access_group *one, const struct uc_access_group *other) {
   if (one->first->is_hoisted || other->first->is_hoisted)
     return false;
-  const struct group *early = one->is_early ? one : other, *late = one->is_early ? other : one;
+  const struct uc_access_group *early = one->is_early ? one : other,
+                               *late = one->is_early ? other : one;
   return late->is_early || early->last_position < late->first->position;
 }
 
 /* Each lane makes these accesses itself, even where all have the same address. */
-static void sequence(struct uc_jam_nest *nest, const struct groups *groups, const struct group *one,
-                     const struct group *other) {
+static void sequence(struct uc_jam_nest *nest, const struct uc_access_groups *groups,
+                     const struct uc_access_group *one, const struct uc_access_group *other) {
   nest->is_sequenced = true;
   UC_EACH_JAM_VALUE(access, nest) {
-    const struct group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
+    const struct uc_access_group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
     access->is_varying |= group == one || group == other;
   }
 }
@@ -299,8 +164,8 @@ static bool bet_on_unit_strides(struct uc_jam_nest *nest) {
 }
 
 /* Whether the lanes update the same elements, each once and in the order of the lanes. */
-static bool stack(struct uc_jam_nest *nest, const struct groups *groups, const struct group *one,
-                  const struct group *other) {
+static bool stack(struct uc_jam_nest *nest, const struct uc_access_groups *groups,
+                  const struct uc_access_group *one, const struct uc_access_group *other) {
   struct uc_jam_value *store = one->is_store ? one->first : other->first;
   const struct uc_affine *form = store->address;
   const struct uc_jam_loop *inner = &nest->loops[1];
@@ -312,7 +177,7 @@ static bool stack(struct uc_jam_nest *nest, const struct groups *groups, const s
                   INT64_MAX, 0))
     return false;
   UC_EACH_JAM_VALUE(access, nest) {
-    const struct group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
+    const struct uc_access_group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
     if (group != one && group != other)
       continue;
     LLVMValueRef data = LLVMIsAStoreInst(access->ir) ? LLVMGetOperand(access->ir, 0) : access->ir;
@@ -343,14 +208,15 @@ static uc_term columns(struct uc_jam_nest *nest, const struct uc_jam_value *acce
 
 /* At least 0 if what all lanes touch in one inner iteration is apart from what they do in the next.
  * Then lanes that take turns within each iteration keep every order that matters. */
-static uc_term turns(struct uc_jam_nest *nest, const struct group *one, const struct group *other) {
+static uc_term turns(struct uc_jam_nest *nest, const struct uc_access_group *one,
+                     const struct uc_access_group *other) {
   struct uc_algebra *algebra = &nest->algebra;
   const struct uc_affine *form = one->origin->address;
   if (!one->has_one_walk || !other->has_one_walk || !one->is_early || !other->is_early ||
-      !walks_with(nest, one->origin, other->origin) ||
+      !uc_walks_with(nest, one->origin, other->origin) ||
       nest->loops[1].header != nest->loops[1].latch)
     return NULL;
-  struct uc_interval offsets = joined(one, other);
+  struct uc_interval offsets = uc_joined_offsets(one, other);
   uc_term width = uc_multiply(algebra, uc_magnitude(algebra, form->step[0]), nest->last_lane);
   return uc_subtract(algebra, uc_magnitude(algebra, form->step[1]),
                      uc_offset(algebra, width, offsets.max - offsets.min));
@@ -362,19 +228,19 @@ static void allow(struct uc_jam_nest *nest, uc_term *margin, uc_term alternative
     *margin = *margin ? uc_maximum(&nest->algebra, *margin, alternative) : alternative;
 }
 
-static bool check_early(struct uc_jam_nest *nest, const struct groups *groups,
-                        const struct group *one, const struct group *other) {
+static bool check_early(struct uc_jam_nest *nest, const struct uc_access_groups *groups,
+                        const struct uc_access_group *one, const struct uc_access_group *other) {
   struct uc_algebra *algebra = &nest->algebra;
   uc_term margin = NULL, step = one->first->address->step[0];
   if (one != other)
     allow(nest, &margin, gap(nest, one->block, other->block));
   if (keeps_order(one, other) && uc_are_equal(step, other->first->address->step[0])) {
     bool is_one_form =
-        one->has_one_form && other->has_one_form && is_same_form(nest, one->first, other->first);
+        one->has_one_form && other->has_one_form && uc_is_same_form(nest, one->first, other->first);
     if (is_one_form && stack(nest, groups, one, other))
       return true;
     /* Or each lane has a row of its own. */
-    struct uc_span row = hull(nest, one->lane, other->lane);
+    struct uc_span row = uc_hull(nest, one->lane, other->lane);
     uc_term apart = margin;
     allow(
         nest, &margin,
@@ -392,8 +258,8 @@ static bool check_early(struct uc_jam_nest *nest, const struct groups *groups,
 
 /* The lockstep code can give up only while it has stored nothing, and must do so before it follows
  * a value that it should not have read. */
-static bool check_late(struct uc_jam_nest *nest, const struct group *one,
-                       const struct group *other) {
+static bool check_late(struct uc_jam_nest *nest, const struct uc_access_group *one,
+                       const struct uc_access_group *other) {
   struct readiness first = readiness_of(nest, one->loose),
                    second = readiness_of(nest, other->loose);
   unsigned position = first.position > second.position ? first.position : second.position;
@@ -401,7 +267,7 @@ static bool check_late(struct uc_jam_nest *nest, const struct group *one,
       ((first.is_in_loop || second.is_in_loop) && nest->has_stores) || one->first->is_hoisted ||
       other->first->is_hoisted)
     return false;
-  const struct group *load = one->is_store ? other : one;
+  const struct uc_access_group *load = one->is_store ? other : one;
   UC_EACH_JAM_VALUE(each, nest) {
     bool follows_load =
         each > load->first && each->is_live &&
@@ -448,7 +314,7 @@ static bool guards_come_first(struct uc_jam_nest *nest) {
 }
 
 bool uc_check_dependences(struct uc_jam_nest *nest) {
-  struct groups *groups = UC_NEW(nest->pool, struct groups, 1);
+  struct uc_access_groups *groups = UC_NEW(nest->pool, struct uc_access_groups, 1);
   UC_EACH_JAM_VALUE(early, nest) {
     if (!uc_is_early_access(early))
       continue;
@@ -458,8 +324,8 @@ bool uc_check_dependences(struct uc_jam_nest *nest) {
     }
   }
   unsigned pairs = 0;
-  for (const struct group *one = groups->at; one < groups->at + groups->count; one++)
-    for (const struct group *other = one; other < groups->at + groups->count; other++) {
+  for (const struct uc_access_group *one = groups->at; one < groups->at + groups->count; one++)
+    for (const struct uc_access_group *other = one; other < groups->at + groups->count; other++) {
       if (!(one->conflicts >> (other - groups->at) & 1))
         continue;
       LLVMValueRef store = (one->is_store ? one : other)->first->ir;

@@ -1,0 +1,32 @@
+/* What one iteration of each of a nest's loops takes: as it is, as LLVM would vectorize it, and
+ * jammed. */
+#ifndef UCLANG_PASSES_TRANSFORM_JAM_MODEL_H
+#define UCLANG_PASSES_TRANSFORM_JAM_MODEL_H
+
+#include "passes/transform/jam/shape.h"
+
+struct uc_jam_usage {
+  double operations, loads, stores, vector, lines;
+  double registers, vector_registers; /* Live throughout the loop. */
+};
+
+struct uc_jam_loop_model {
+  struct uc_jam_usage scalar, vectorized, jammed;
+  double recurrence;     /* Cycles per iteration. */
+  unsigned vector_width; /* That clang would take along this loop, or 0. */
+};
+
+struct uc_jam_model {
+  struct uc_jam_nest *nest;
+  const struct uc_jam_shape *shape;
+  unsigned vector_bits;
+  struct uc_jam_loop_model loops[UC_JAM_MOST_LOOPS];
+  struct uc_jam_usage tail;
+};
+
+/* Fills in `loops` and `tail`, given the rest. */
+void uc_build_jam_model(struct uc_jam_model *model);
+/* By the busiest resource. */
+double uc_jam_cycles(const struct uc_jam_usage *usage);
+
+#endif
