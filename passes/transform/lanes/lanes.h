@@ -102,8 +102,11 @@ LLVMValueRef uc_shuffle(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b, 
 bool uc_plan_overlaps(struct uc_lanes *lanes, struct uc_loop *scope, unsigned width);
 /* Computes those distances, which must come before the function changes. */
 void uc_prepare_overlaps(struct uc_lanes *lanes, struct uc_loop *scope);
-/* Whether running `trips` iterations in lanes could change the result. */
-LLVMValueRef uc_build_overlap_test(struct uc_pass *setup, LLVMValueRef trips);
+/* Goes to `bail` if running `trips` iterations in lanes could change the result. Else `setup` goes
+ * on in a new block. */
+void uc_test_overlaps(struct uc_pass *setup, LLVMValueRef trips, LLVMBasicBlockRef bail);
+/* The same for one condition, which seldom holds. */
+void uc_bail_if(struct uc_pass *setup, LLVMValueRef condition, LLVMBasicBlockRef bail);
 
 /* Whether a loop of constant length that LLVM is about to unroll would be better off with rows.c.
  */

@@ -1,6 +1,6 @@
 #include "passes/transform/lanes/lead.h"
 #include "passes/analysis/body.h"
-#include "passes/transform/rewriting.h"
+#include "passes/transform/steps/iteration.h"
 
 /* The target's costs are too rough to show a smaller gain. */
 static const double LEAST_GAIN = 1.5;
@@ -44,22 +44,22 @@ void uc_propose_lead(struct uc_search *search, struct uc_loop_facts *facts,
   uc_propose_modelled(search, facts, transformation, lead.width, lead.gain);
 }
 
-/* Whether a counter that wraps fails to be back at its start after a period. */
-static LLVMValueRef build_period_test(struct uc_pass *setup, LLVMValueRef fails) {
+/* A counter that wraps must be back at its start after a period. */
+static void test_periods(struct uc_pass *setup, LLVMBasicBlockRef bail) {
   const struct uc_lanes *lanes = setup->lanes;
   UC_EACH_PHI(phi, lanes->block) {
     if (uc_lane_value(lanes, phi)->variation != UC_PERIODIC)
       continue;
     LLVMValueRef moved = LLVMBuildICmp(setup->builder, LLVMIntNE, uc_scalar(setup, phi, 0),
                                        uc_scalar(setup, phi, lanes->period), "");
-    fails = LLVMBuildOr(setup->builder, LLVMBuildFreeze(setup->builder, moved, ""), fails, "");
+    uc_bail_if(setup, moved, bail);
   }
-  return fails;
 }
 
-static void resume(const struct uc_lead *lead, struct uc_detour *detour, struct uc_pass *last,
-                   struct uc_pass *after, LLVMValueRef *vectors) {
+static void write_rest(const struct uc_lead *lead, struct uc_detour *detour, struct uc_pass *last,
+                       struct uc_pass *after, LLVMValueRef *vectors) {
   const struct uc_lanes *lanes = lead->lanes;
+  struct uc_iteration *rest = uc_iteration_after(detour, NULL);
   LLVMValueRef results[UC_MOST_CARRIED] = {0}, *result = results;
   if (lanes->carried_count)
     lead->finish(after, lead->data, vectors, results);
@@ -69,18 +69,22 @@ static void resume(const struct uc_lead *lead, struct uc_detour *detour, struct 
                          : facts->variation == UC_VARYING
                              ? uc_scalar(last, uc_next_of(lanes->loop, phi), last->width - 1)
                              : uc_scalar(after, phi, 0);
-    uc_resume_with(detour, phi, value, LLVMGetInsertBlock(after->builder));
+    uc_substitute(rest, phi, value);
   }
-  LLVMBuildBr(after->builder, detour->resume);
+  LLVMPositionBuilderAtEnd(detour->builder, LLVMGetInsertBlock(after->builder));
+  uc_write_rest(rest);
 }
 
 static void write_passes(const struct uc_lead *lead, struct uc_detour *detour,
                          LLVMValueRef covered) {
   struct uc_lanes *lanes = lead->lanes;
-  LLVMBasicBlockRef first = LLVMGetInsertBlock(detour->builder), body = uc_add_block(detour);
-  struct uc_pass *setup = uc_begin_pass(lanes, NULL, first, lead->width);
+  LLVMBasicBlockRef bail = uc_add_block(detour), body = uc_add_block(detour);
+  struct uc_pass *setup =
+      uc_begin_pass(lanes, NULL, LLVMGetInsertBlock(detour->builder), lead->width);
   struct uc_pass *pass = uc_begin_pass(lanes, setup, body, lead->width);
-  LLVMValueRef fails = build_period_test(setup, uc_build_overlap_test(setup, covered));
+  uc_test_overlaps(setup, covered, bail);
+  test_periods(setup, bail);
+  LLVMBasicBlockRef first = LLVMGetInsertBlock(setup->builder);
 
   LLVMValueRef phis[UC_MOST_VECTORS], vectors[UC_MOST_VECTORS];
   unsigned count = lanes->carried_count ? lead->start(setup, lead->data, vectors) : 0;
@@ -97,9 +101,11 @@ static void write_passes(const struct uc_lead *lead, struct uc_detour *detour,
 
   struct uc_pass *after = uc_begin_pass(lanes, setup, LLVMGetInsertBlock(pass->builder), 0);
   after->index = covered;
-  resume(lead, detour, pass, after, vectors);
-  uc_resume_at_start(detour, first);
-  uc_expect(LLVMBuildCondBr(setup->builder, fails, detour->resume, body), false);
+  write_rest(lead, detour, pass, after, vectors);
+  LLVMBuildBr(setup->builder, body);
+  LLVMPositionBuilderAtEnd(setup->builder, bail);
+  uc_resume_at_start(detour, bail);
+  LLVMBuildBr(setup->builder, detour->resume);
   uc_end_pass(after);
   uc_end_pass(pass);
   uc_end_pass(setup);

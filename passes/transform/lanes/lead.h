@@ -1,5 +1,5 @@
-/* Puts a vector loop ahead of a source loop, which then runs from one iteration to a pass's worth
- * of them, and so still computes all that is used after it. */
+/* Puts a vector loop ahead of a source loop, which stays for short runs and failed tests. A scalar
+ * copy runs the last iterations, at least one, and so computes all that is used after the loop. */
 #ifndef UCLANG_PASSES_TRANSFORM_LANES_LEAD_H
 #define UCLANG_PASSES_TRANSFORM_LANES_LEAD_H
 

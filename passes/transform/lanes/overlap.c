@@ -192,10 +192,18 @@ static LLVMValueRef test_pair(struct uc_pass *setup, const struct uc_overlap *pa
                        LLVMBuildSub(builder, most, least, ""), "");
 }
 
-LLVMValueRef uc_build_overlap_test(struct uc_pass *setup, LLVMValueRef trips) {
-  LLVMValueRef any = uc_truth(setup->lanes->function, false);
+/* What comes of a stale load may be poison. */
+void uc_bail_if(struct uc_pass *setup, LLVMValueRef condition, LLVMBasicBlockRef bail) {
+  LLVMBasicBlockRef next =
+      LLVMInsertBasicBlockInContext(LLVMGetTypeContext(LLVMTypeOf(condition)), bail, "");
+  uc_expect(
+      LLVMBuildCondBr(setup->builder, LLVMBuildFreeze(setup->builder, condition, ""), bail, next),
+      false);
+  LLVMPositionBuilderAtEnd(setup->builder, next);
+}
+
+/* Each test has its own branch. Joined in one, LLVM would make slow vector code of them. */
+void uc_test_overlaps(struct uc_pass *setup, LLVMValueRef trips, LLVMBasicBlockRef bail) {
   for (const struct uc_overlap *each = setup->lanes->overlaps; each; each = each->next)
-    any = LLVMBuildOr(setup->builder, test_pair(setup, each, trips), any, "");
-  /* An address that comes of a stale load may be poison. */
-  return setup->lanes->overlaps ? LLVMBuildFreeze(setup->builder, any, "") : any;
+    uc_bail_if(setup, test_pair(setup, each, trips), bail);
 }

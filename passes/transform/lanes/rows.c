@@ -255,7 +255,7 @@ static LLVMBasicBlockRef write_nest(struct rewrite *rewrite, unsigned width, boo
   struct uc_lanes *lanes = rows->lanes;
   struct uc_detour *detour = &rewrite->detour;
   LLVMBasicBlockRef first = uc_add_block(detour), top = uc_add_block(detour),
-                    body = uc_add_block(detour);
+                    bail = uc_add_block(detour), body = uc_add_block(detour);
   struct uc_pass *entry = uc_begin_pass(lanes, NULL, first, width);
   struct uc_pass *row = uc_begin_pass(lanes, NULL, top, width);
   struct uc_pass *pass = uc_begin_pass(lanes, row, body, width);
@@ -268,14 +268,14 @@ static LLVMBasicBlockRef write_nest(struct rewrite *rewrite, unsigned width, boo
     LLVMValueRef start = uc_start_of(rows->scope, phi);
     if (rows->length)
       uc_bind_scalar(row, phi, start = uc_build_phi(row->builder, start, first));
-    uc_resume_with(detour, phi, start, top);
+    uc_resume_with(detour, phi, start, bail);
   }
   for (; rows->length && rows->path[position] != lanes->block; position++)
     copy_block(row, rows, position);
-  LLVMValueRef overlaps = uc_build_overlap_test(row, trips);
+  uc_test_overlaps(row, trips, bail);
 
   if (is_loop)
-    pass->index = uc_build_phi(pass->builder, pass->index, top);
+    pass->index = uc_build_phi(pass->builder, pass->index, LLVMGetInsertBlock(row->builder));
   uc_widen_accesses(pass, true);
   uc_widen_accesses(pass, false);
   if (is_loop)
@@ -283,7 +283,9 @@ static LLVMBasicBlockRef write_nest(struct rewrite *rewrite, unsigned width, boo
   while (++position < rows->length)
     copy_block(pass, rows, position);
   close_row(rows, pass, top);
-  uc_expect(LLVMBuildCondBr(row->builder, overlaps, detour->resume, body), false);
+  LLVMBuildBr(row->builder, body);
+  LLVMPositionBuilderAtEnd(row->builder, bail);
+  LLVMBuildBr(row->builder, detour->resume);
   uc_note_loop(detour, top);
   uc_end_pass(pass);
   uc_end_pass(row);

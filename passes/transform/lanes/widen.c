@@ -1,5 +1,5 @@
 /* Writes a pass's values on demand, as vectors or for one lane. Integers are computed in as few
- * bits as their range and their use allow. No flag of the source promises anything of a vector. */
+ * bits as their use and their range allow. No flag of the source promises anything of a vector. */
 #include "passes/analysis/shapes.h"
 #include "passes/transform/lanes/lanes.h"
 #include "passes/transform/rewriting.h"
@@ -249,17 +249,6 @@ static bool only_compares(LLVMValueRef value) {
          uc_calls(value, "llvm.umin") || uc_calls(value, "llvm.umax");
 }
 
-/* One narrow instruction alone does not repay extending its result. */
-static bool ends_chain(const struct uc_pass *pass, LLVMValueRef value) {
-  for (unsigned i = 0; i < uc_argument_count(value); i++) {
-    LLVMValueRef source = uc_without_casts(LLVMGetOperand(value, i));
-    if (uc_lane_value(pass->lanes, source)->variation == UC_VARYING && !LLVMIsALoadInst(source) &&
-        !LLVMIsAPHINode(source))
-      return true;
-  }
-  return false;
-}
-
 /* NULL if the instruction needs its operands whole. */
 static LLVMValueRef widen_narrowly(struct uc_pass *pass, LLVMValueRef value, unsigned bits) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
@@ -269,9 +258,6 @@ static LLVMValueRef widen_narrowly(struct uc_pass *pass, LLVMValueRef value, uns
     return bits <= integer_bits(first)
                ? widen(pass, first, bits)
                : resize(pass, uc_vector(pass, first), bits, opcode == LLVMSExt);
-  for (unsigned in = NARROWEST_ARITHMETIC; in < bits && ends_chain(pass, value); in *= 2)
-    if (fits(pass, value, in, true) || fits(pass, value, in, false))
-      return resize(pass, widen(pass, value, in), bits, !fits(pass, value, in, false));
   if (bits < NARROWEST_ARITHMETIC && whole >= NARROWEST_ARITHMETIC && opcode != LLVMLShr &&
       opcode != LLVMAShr)
     return resize(pass, widen(pass, value, NARROWEST_ARITHMETIC), bits, false);

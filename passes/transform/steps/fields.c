@@ -119,8 +119,7 @@ static void write_passes(struct uc_detour *detour, const struct fields *fields,
   }
   uc_loop_back(top, next);
   uc_close_counted_loop(detour, builder, pass, 1, passes);
-  uc_resume_at(next);
-  LLVMBuildBr(builder, detour->resume);
+  uc_write_rest(next);
 }
 
 static bool rewrite(struct uc_function *function, struct uc_loop *loop, unsigned count) {

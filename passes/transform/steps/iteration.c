@@ -151,3 +151,13 @@ void uc_write_iteration(struct uc_iteration *iteration, LLVMBasicBlockRef untest
   }
   LLVMPositionBuilderAtEnd(detour->builder, after);
 }
+
+void uc_write_rest(struct uc_iteration *iteration) {
+  struct uc_detour *detour = iteration->detour;
+  LLVMInstructionEraseFromParent(uc_open_loop(iteration));
+  LLVMBasicBlockRef header = LLVMGetInsertBlock(detour->builder);
+  uc_note_loop(detour, header);
+  uc_write_iteration(iteration, NULL);
+  uc_loop_back(iteration, uc_iteration_after(detour, iteration));
+  LLVMBuildBr(detour->builder, header);
+}

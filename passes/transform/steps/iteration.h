@@ -30,5 +30,8 @@ LLVMValueRef uc_copy_of(const struct uc_iteration *iteration, LLVMValueRef value
 void uc_substitute(struct uc_iteration *iteration, LLVMValueRef value, LLVMValueRef copy);
 /* Writes it with its exits, but for that of `untested`, which is known not to be taken. */
 void uc_write_iteration(struct uc_iteration *iteration, LLVMBasicBlockRef untested);
+/* Runs this iteration and the rest in a plain loop. The source loop is then only ever run whole,
+ * and so compiles to the code that it would without the detour. */
+void uc_write_rest(struct uc_iteration *iteration);
 
 #endif
