@@ -75,6 +75,30 @@ void described(int *y, const int *x, int n) {
   by_value(y, x, n, designs[0]);
 }
 
+APART void by_address(int *restrict y, const int *x, int n, const struct design *design) {
+  FILTER(design->taps, design->length)
+}
+
+void publish(struct design *design);
+
+// Only the length is a constant here, and not once other code can reach it.
+// CHECK-LABEL: define {{.*}} @on_stack(
+// CHECK: call void @by_address.constprop.[[FIRST:[0-9]+]](
+// CHECK: call void @by_address.constprop
+// CHECK-NOT: .[[FIRST]](
+// CHECK: call void @by_address(
+// CHECK: call void @by_address(
+void on_stack(int *y, const int *x, int n) {
+  struct design design = {x, 3, n}, known = {x, 3, n};
+  by_address(y, x, n, &design);
+  design.length = 4;
+  by_address(y, x, n, &design);
+  design.length = n;
+  by_address(y, x, n, &design);
+  publish(&known);
+  by_address(y, x, n, &known);
+}
+
 APART __attribute__((weak)) void weak(int *restrict y, const int *x, int n, int length) {
   FILTER(x, length)
 }

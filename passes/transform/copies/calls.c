@@ -10,6 +10,7 @@
 #include "passes/rounding/operations.h"
 #include "passes/rounding/rounding.h"
 #include "passes/stages.h"
+#include "passes/transform/copies/descriptors.h"
 #include "passes/transform/copies/gain.h"
 #include "passes/transform/copies/parameters.h"
 #include "passes/transform/copies/version.h"
@@ -70,29 +71,32 @@ enum { VARIANTS = 1, ORIGIN, HAS_LOST_CALLS };
 
 /* Values */
 
-static bool is_table(LLVMValueRef value) {
-  return LLVMIsAConstant(value) && LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind &&
-         uc_constant_contents(uc_object_of(value));
-}
-
 static bool is_length(LLVMValueRef value) {
   return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64 &&
          LLVMConstIntGetZExtValue(value) <= LONGEST_LENGTH;
 }
 
-/* The argument if it could take its parameter's place, else NULL. */
-static LLVMValueRef constant_argument(LLVMValueRef call, unsigned index) {
+static bool is_worth_knowing(LLVMValueRef value) {
+  for (int i = 1; LLVMIsAConstantStruct(value) && i < LLVMGetNumOperands(value); i += 2)
+    if (!LLVMIsNull(LLVMGetOperand(value, i)) && is_worth_knowing(LLVMGetOperand(value, i)))
+      return true;
+  return is_length(value) || uc_is_table(value);
+}
+
+/* The argument if it could take its parameter's place, else its constant fields, else NULL. */
+static LLVMValueRef constant_argument(struct specializer *self, LLVMValueRef call, unsigned index) {
   LLVMValueRef value = LLVMGetOperand(call, index);
-  return LLVMIsAConstantInt(value) || (is_table(value) && uc_can_bind_address(call, index)) ? value
-                                                                                            : NULL;
+  return LLVMIsAConstantInt(value) || (uc_is_table(value) && uc_can_bind_address(call, index))
+             ? value
+             : uc_constant_fields(self->session, self->pool, call, index);
 }
 
 /* The same if the callee's loops need it. Sets `loop` to one of those. */
 static LLVMValueRef needed_argument(struct specializer *self, LLVMValueRef call, unsigned index,
                                     const struct uc_site **loop) {
-  LLVMValueRef value = constant_argument(call, index);
+  LLVMValueRef value = constant_argument(self, call, index);
   const struct uc_site *site =
-      value && (is_length(value) || is_table(value))
+      value && is_worth_knowing(value)
           ? uc_loop_needing(self->session, self->pool, LLVMGetCalledValue(call), index)
           : NULL;
   if (site && !LLVMIsNull(value))
@@ -117,18 +121,20 @@ static LLVMValueRef *shared_values(struct specializer *self, LLVMValueRef call,
   unsigned count = LLVMCountParams(variant->callee);
   LLVMValueRef *values = UC_NEW(self->pool, LLVMValueRef, count);
   for (unsigned i = 0; i < count; i++)
-    values[i] = constant_argument(call, i);
+    values[i] = constant_argument(self, call, i);
   for (LLVMUseRef use = LLVMGetFirstUse(variant->callee); use; use = LLVMGetNextUse(use))
     for (unsigned i = 0; i < count; i++)
       if (values[i] && !variant->values[i] && is_of_variant(self, LLVMGetUser(use), variant) &&
-          constant_argument(LLVMGetUser(use), i) != values[i])
+          constant_argument(self, LLVMGetUser(use), i) != values[i])
         values[i] = NULL;
   return values;
 }
 
 static void bind(struct uc_function *clone, LLVMValueRef *values) {
   for (unsigned i = 0; i < LLVMCountParams(clone->ir); i++)
-    if (values[i])
+    if (values[i] && LLVMIsAConstantStruct(values[i]))
+      uc_bind_fields(clone, LLVMGetParam(clone->ir, i), values[i]);
+    else if (values[i])
       LLVMReplaceAllUsesWith(LLVMGetParam(clone->ir, i), values[i]);
   uc_run_passes(clone, PROPAGATE);
 }
@@ -252,9 +258,9 @@ static LLVMValueRef build(struct specializer *self, const struct variant *varian
   return may_copy ? clone : NULL;
 }
 
-static bool serves(const struct copy *copy, LLVMValueRef call) {
+static bool serves(struct specializer *self, const struct copy *copy, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMCountParams(copy->ir); i++)
-    if (copy->values[i] && copy->values[i] != constant_argument(call, i))
+    if (copy->values[i] && copy->values[i] != constant_argument(self, call, i))
       return false;
   return true;
 }
@@ -262,7 +268,7 @@ static bool serves(const struct copy *copy, LLVMValueRef call) {
 static void specialize(struct specializer *self, LLVMValueRef call, struct origin origin) {
   struct variant *variant = variant_of(self, call, origin.depth);
   struct copy *copy = variant ? variant->copies : NULL;
-  while (copy && !serves(copy, call))
+  while (copy && !serves(self, copy, call))
     copy = copy->next;
   if (!copy) {
     if (!variant || !uc_copy_pays(variant->gain, origin.weight, &variant->loop->settings))

@@ -66,7 +66,7 @@ struct uc_times uc_times_of(struct uc_function *function, const struct uc_run *r
   /* Iterations that a table has made unlike each other no longer share a vector. */
   if (is_plain && is_long && !run->reads_table)
     times.copy /= VECTOR_SPEEDUP;
-  else if ((is_plain && run->longest >= VECTOR_TRIPS / 2 && !run->reads_table) ||
+  else if ((is_plain && run->longest >= UC_SHORT_LOOP && !run->reads_table) ||
            (run->entries && frees_outer_loop(function, run->nest)))
     times.copy /= LEAST_VECTOR_SPEEDUP;
   return times;

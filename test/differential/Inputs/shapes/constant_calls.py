@@ -35,16 +35,21 @@ static const struct {name}_filter {name}_filters[] = {{{rows}}};
     for number in range(random.randint(2, 5)):
         pick = random.randrange(len(sizes))
         start = f"y + {100 * number}, x + {number}, n"
-        taps, step = random.choice([tables[pick], tables[pick], "x"]), random.choice("112n")[0]
+        taps, step = random.choice([tables[pick], tables[pick], "x"]), random.choice("112n")
         length = random.choice([sizes[pick], sizes[pick], f"n % {sizes[pick]}"])
+        change = random.choice(["", "f.length = 2;", "if (n & 2) f.length = 1;", "f.step = 2;"])
         calls += random.choices(
             [
                 f"{name}_plain({start}, {taps}, {length}, {step} % 4);",
                 f"{name}_wrapper({start}, &{name}_filters[{pick}]);",
                 f"{name}_by_value({start}, {name}_filters[{pick}]);",
                 f"{name}_wrapper({start}, &(struct {name}_filter){{{taps}, {length}, 2}});",
-                f"for (int k = 0; k < {len(sizes)}; k++) {name}_wrapper({start}, {name}_filters + k);",
+                f"for (int k = 0; k < {len(sizes)}; k++)"
+                f" {name}_wrapper({start}, {name}_filters + k);",
+                f"{{ struct {name}_filter f = {{{taps}, {length}, n & 1}};"
+                f" for (int k = 0; k < n % 3; k++) {{ {name}_wrapper({start}, &f); {change} }}"
+                f" {change} {name}_by_value({start}, f); {name}_wrapper({start}, &f); }}",
             ],
-            [4, 2, 1, 1, 1],
+            [4, 2, 1, 1, 1, 3],
         )
     return "\n  ".join(calls)
