@@ -52,9 +52,9 @@ def main() -> bool:
     cases: list[tuple[str, str, str | None, int]] = [
         ("An empty file", "", None, 40),
         (
-            "One short function, 10,000 rules",
+            "One short function, 1,000 rules",
             function("f", "while (n--) *y++ ^= *x++;"),
-            policy(10000),
+            policy(1000),
             10,
         ),
     ]

@@ -1,6 +1,8 @@
 // Floating-point results are clang's to the bit, whatever constants come to reach an operation.
-// RUN: uclang -O2 %x86 -march=x86-64-v3 %explain %s 2>&1 | FileCheck %s
-// RUN: uclang -O2 %a64 %explain %s 2>&1 | FileCheck %s --check-prefix=A64
+// RUN: echo 'defaults = { unroll_and_jam = 1; };' > %t.cfg
+// RUN: env UCLANG_POLICY=%t.cfg uclang -O2 %x86 -march=x86-64-v3 %explain %s 2>&1 | FileCheck %s
+// RUN: env UCLANG_POLICY=%t.cfg uclang -O2 %a64 %explain %s 2>&1 | FileCheck %s --check-prefix=A64
+// RUN: env UCLANG_POLICY=%t.cfg %same_results -O2 %s
 // RUN: %same_results -O2 %s
 #include "Inputs/driver.h"
 

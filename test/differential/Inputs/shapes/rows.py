@@ -62,7 +62,7 @@ def body(kernel: Kernel) -> str:
             f"T sum = 0; for (int k = 0; k < 2; k++) sum += {value} + from[j + k]; to[j] = sum;",
         ]
     )
-    run_time = "(int[]){{4, 8, 16, 32, 5, 0}}[(round + n) % 6] + zero"
+    run_time = "(int[]){4, 8, 16, 32, 5, 0}[(round + n) % 6] + zero"
     width = random.choice([run_time, run_time, str(random.choice([4, 6, 8, 12, 16, 32, 48]))])
     return f"""
   T *volatile here;
