@@ -159,7 +159,8 @@ static bool make_copies(struct uc_function *function, struct uc_loop *loop, unsi
     return false;
   uc_each_in_nest(function, nest, note_versions, &request);
   uc_count_copies(function, nest, length + 1, false);
-  uc_version_nest(function, nest, &request.count, request.usual.trips);
+  /* The planner would take the general loop for a long one, against what the user has said. */
+  uc_version_nest(function, nest, &request.count, request.usual.trips, !request.usual.grounds);
   return true;
 }
 

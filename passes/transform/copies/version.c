@@ -193,7 +193,7 @@ static LLVMBasicBlockRef clone_as_new_version(struct uc_function *function, stru
 }
 
 void uc_version_nest(struct uc_function *function, struct uc_loop *nest,
-                     const struct uc_count *count, uint64_t trips) {
+                     const struct uc_count *count, uint64_t trips, bool spares_general) {
   int64_t values[UC_MOST_SIZES];
   unsigned length = 0;
   LLVMValueRef variable = uc_sole_variable(count->repeats), entry = entry_to(nest);
@@ -227,6 +227,8 @@ void uc_version_nest(struct uc_function *function, struct uc_loop *nest,
     else
       add_counter(&copy, count, inner_entry, cases[i]);
   }
+  if (spares_general)
+    uc_set_flag(count->loop, UC_HINT_SCHEDULED);
   if (!was_fresh)
     uc_each_in_nest(function, nest, mark_fresh, NULL);
   LLVMDisposeBuilder(copy.builder);

@@ -27,10 +27,10 @@ struct uc_loop *uc_steady_nest(struct uc_function *function, const struct uc_cou
 void uc_each_in_nest(struct uc_function *function, struct uc_loop *nest,
                      void (*visit)(struct uc_function *, struct uc_loop *, void *), void *data);
 
-/* Gives the nest a copy for each of `trips`, a list as in uc_size_at. Ends the life of every
- * uc_loop. */
+/* Gives the nest a copy for each of `trips`, a list as in uc_size_at. With `spares_general`,
+ * the heuristic leaves the original loop to LLVM. Ends the life of every uc_loop. */
 void uc_version_nest(struct uc_function *function, struct uc_loop *nest,
-                     const struct uc_count *count, uint64_t trips);
+                     const struct uc_count *count, uint64_t trips, bool spares_general);
 
 /* Marks a nest, or all loops for NULL, as having constants that LLVM's early passes never saw. */
 void uc_mark_fresh(struct uc_function *function, struct uc_loop *nest);
