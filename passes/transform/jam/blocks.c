@@ -2,6 +2,7 @@
  * and into the original loop at any iteration. */
 #include "passes/llvm/lanes.h"
 #include "passes/transform/jam/builder.h"
+#include "passes/transform/rewriting.h"
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
@@ -113,13 +114,13 @@ static void open_loop(struct blocks *blocks) {
   LLVMBuildBr(builder->ir, blocks->header = uc_jam_new_block(builder));
   LLVMPositionBuilderAtEnd(builder->ir, blocks->header);
   blocks->iteration = LLVMBuildPhi(builder->ir, builder->integer, "");
-  LLVMAddIncoming(blocks->iteration, &zero, &entry, 1);
+  uc_add_incoming(blocks->iteration, zero, entry);
   EACH_OUTER_PHI(phi, builder->nest) {
     if (phi->induction || !phi->is_in_tail)
       continue;
     LLVMValueRef first = uc_jam_hoisted(builder, phi->ir);
     blocks->carried[phi->position] = LLVMBuildPhi(builder->ir, LLVMTypeOf(first), "");
-    LLVMAddIncoming(blocks->carried[phi->position], &first, &entry, 1);
+    uc_add_incoming(blocks->carried[phi->position], first, entry);
   }
 }
 
@@ -207,17 +208,17 @@ static void close_loop(struct blocks *blocks, LLVMValueRef *copies) {
   LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder->ir);
   LLVMValueRef next = LLVMBuildNUWAdd(builder->ir, builder->start, builder->last_lane, "");
   next = LLVMBuildNUWAdd(builder->ir, next, uc_jam_integer(builder, 1), "");
-  LLVMAddIncoming(blocks->iteration, &next, &latch, 1);
+  uc_add_incoming(blocks->iteration, next, latch);
   EACH_OUTER_PHI(phi, builder->nest) {
     if (!blocks->carried[phi->position])
       continue;
     LLVMValueRef value = final_value(builder, copies, uc_jam_incoming(builder->nest, phi, true));
-    LLVMAddIncoming(blocks->carried[phi->position], &value, &latch, 1);
+    uc_add_incoming(blocks->carried[phi->position], value, latch);
   }
   for (LLVMValueRef phi = LLVMGetFirstInstruction(outer->exit); LLVMIsAPHINode(phi);
        phi = LLVMGetNextInstruction(phi)) {
     LLVMValueRef value = final_value(builder, copies, LLVMGetIncomingValue(phi, 0));
-    LLVMAddIncoming(phi, &value, &latch, 1);
+    uc_add_incoming(phi, value, latch);
   }
   LLVMValueRef goes_on = LLVMBuildICmp(builder->ir, LLVMIntNE, next, blocks->trips, "");
   uc_jam_settle(builder, LLVMBuildCondBr(builder->ir, goes_on, blocks->header, outer->exit), false,
@@ -227,11 +228,7 @@ static void close_loop(struct blocks *blocks, LLVMValueRef *copies) {
 /* The way from the preheader into the original loop becomes a block of its own, and the new code
  * takes the place of the preheader's branch. */
 static LLVMBasicBlockRef split_preheader(struct uc_jam_builder *builder) {
-  LLVMBasicBlockRef header = builder->nest->loops[0].header, preheader = NULL;
-  for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(header)); use;
-       use = LLVMGetNextUse(use))
-    if (!uc_is_inside(builder->nest->loops[0].loop, LLVMGetUser(use)))
-      preheader = LLVMGetInstructionParent(LLVMGetUser(use));
+  LLVMBasicBlockRef preheader = uc_preheader_of(builder->nest->loops[0].loop);
   LLVMBasicBlockRef entry = uc_split_before(LLVMGetBasicBlockTerminator(preheader));
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(preheader));
   LLVMPositionBuilderAtEnd(builder->ir, preheader);
@@ -272,7 +269,7 @@ void uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape) {
   close_loop(&blocks, copies);
   /* Last, as the analysis reads each phi's start from it. */
   EACH_OUTER_PHI(phi, nest) {
-    LLVMAddIncoming(phi->ir, &blocks.resumed[phi->position], &builder->give_up, 1);
+    uc_add_incoming(phi->ir, blocks.resumed[phi->position], builder->give_up);
   }
   LLVMDisposeBuilder(builder->ir);
 }

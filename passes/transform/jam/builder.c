@@ -1,6 +1,7 @@
 #include "passes/transform/jam/builder.h"
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
+#include "passes/transform/rewriting.h"
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 #include <string.h>
@@ -101,14 +102,10 @@ LLVMValueRef uc_jam_advance(struct uc_jam_builder *builder, LLVMValueRef value, 
                             LLVMValueRef count) {
   if (uc_is_constant(step, 0) || LLVMIsNull(count))
     return value;
-  LLVMValueRef distance = uc_is_constant(step, 1)
-                              ? count
-                              : LLVMBuildMul(builder->ir, uc_jam_expand(builder, step), count, "");
-  if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
-    return LLVMBuildGEP2(builder->ir, LLVMInt8TypeInContext(builder->context), value, &distance, 1,
-                         "");
-  return LLVMBuildAdd(builder->ir, value,
-                      LLVMBuildTruncOrBitCast(builder->ir, distance, LLVMTypeOf(value), ""), "");
+  LLVMValueRef increment = uc_jam_expand(builder, step);
+  if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMPointerTypeKind)
+    increment = LLVMBuildTruncOrBitCast(builder->ir, increment, LLVMTypeOf(value), "");
+  return uc_build_advance(builder->ir, value, increment, count);
 }
 
 LLVMValueRef uc_jam_buffer_at(const struct uc_jam_builder *builder,

@@ -2,6 +2,7 @@
  * is a vector, or a scalar for each lane. Addresses are built anew from their affine forms. */
 #include "passes/llvm/lanes.h"
 #include "passes/transform/jam/builder.h"
+#include "passes/transform/rewriting.h"
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -231,7 +232,7 @@ static void connect_phi(struct lockstep *step, const struct uc_jam_value *phi) {
     for (unsigned lane = 0; lane < (lanes->vector ? 1 : copies_of(step, phi)); lane++) {
       LLVMValueRef value =
           lanes->vector ? vector_of(step, incoming) : scalar_of(step, incoming, lane);
-      LLVMAddIncoming(lanes->vector ? lanes->vector : lanes->scalars[lane], &value, &from, 1);
+      uc_add_incoming(lanes->vector ? lanes->vector : lanes->scalars[lane], value, from);
     }
   }
 }
@@ -303,7 +304,7 @@ static void close_loop(struct lockstep *step, unsigned d) {
   LLVMValueRef counter = step->counters[d];
   LLVMValueRef next = LLVMBuildNUWAdd(step->ir, counter, uc_jam_integer(step->builder, 1), "");
   LLVMBasicBlockRef here = LLVMGetInsertBlock(step->ir);
-  LLVMAddIncoming(counter, &next, &here, 1);
+  uc_add_incoming(counter, next, here);
   LLVMBasicBlockRef header = head_of(step, loop->header);
   uc_jam_settle(step->builder,
                 step->nest->is_ragged ? LLVMBuildBr(step->ir, header)
@@ -341,7 +342,7 @@ static void open_loop(struct lockstep *step, const struct uc_jam_block *header) 
     LLVMBasicBlockRef end = step->ends[from - step->nest->blocks];
     for (unsigned i = 0; end && i < LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(end)); i++)
       if (LLVMGetSuccessor(LLVMGetBasicBlockTerminator(end), i) == LLVMGetInsertBlock(step->ir))
-        LLVMAddIncoming(counter, &zero, &end, 1);
+        uc_add_incoming(counter, zero, end);
   }
 }
 

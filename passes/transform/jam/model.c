@@ -1,8 +1,8 @@
 #include "passes/transform/jam/model.h"
 #include "passes/llvm/lanes.h"
+#include "passes/transform/rewriting.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* An ordinary out-of-order core: operations per cycle. */
 static const double ISSUE_WIDTH = 5, LOAD_PORTS = 2, STORE_PORTS = 1.5, VECTOR_PORTS = 3;
@@ -22,18 +22,12 @@ static bool is_float(LLVMTypeRef type) {
   return uc_is_element(type) && LLVMGetTypeKind(type) != LLVMIntegerTypeKind;
 }
 
-static bool calls(LLVMValueRef at, const char *prefix) {
-  size_t length;
-  return LLVMIsAIntrinsicInst(at) &&
-         !strncmp(LLVMGetValueName2(LLVMGetCalledValue(at), &length), prefix, strlen(prefix));
-}
-
 static bool is_multiply_add(LLVMValueRef at) {
-  return calls(at, "llvm.fmuladd.") || calls(at, "llvm.fma.");
+  return uc_calls(at, "llvm.fmuladd") || uc_calls(at, "llvm.fma");
 }
 
 static bool is_split(const struct uc_jam_model *model, LLVMValueRef at) {
-  return calls(at, "llvm.fmuladd.") && !uc_target_fuses(model->nest->function, LLVMTypeOf(at));
+  return uc_calls(at, "llvm.fmuladd") && !uc_target_fuses(model->nest->function, LLVMTypeOf(at));
 }
 
 /* From the operand at `index` to the result. */
@@ -99,7 +93,7 @@ static double registers_for(const struct uc_jam_model *model, LLVMTypeRef type, 
 static double cost_of(const struct uc_jam_model *model, LLVMValueRef at, unsigned lanes) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
   if (!is_float(LLVMTypeOf(at)) || !(opcode == LLVMFAdd || opcode == LLVMFSub ||
-                                     opcode == LLVMFMul || calls(at, "llvm.fmuladd.")))
+                                     opcode == LLVMFMul || uc_calls(at, "llvm.fmuladd")))
     return uc_throughput_cost(model->nest->function, at, lanes);
   return (lanes > 1 ? registers_for(model, LLVMTypeOf(at), lanes) : 1) * (1 + is_split(model, at));
 }
@@ -224,8 +218,8 @@ static bool is_reduction(const struct uc_jam_nest *nest, const struct uc_jam_val
                        : opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMXor ||
                              opcode == LLVMOr || opcode == LLVMAnd || opcode == LLVMSelect ||
                              opcode == LLVMPHI || (opcode == LLVMMul && at == next) ||
-                             calls(at, "llvm.smax") || calls(at, "llvm.smin") ||
-                             calls(at, "llvm.umax") || calls(at, "llvm.umin");
+                             uc_calls(at, "llvm.smax") || uc_calls(at, "llvm.smin") ||
+                             uc_calls(at, "llvm.umax") || uc_calls(at, "llvm.umin");
     if (!is_free)
       return false;
   }

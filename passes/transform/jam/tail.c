@@ -2,6 +2,7 @@
  * of the outer body that takes the region's results from buffers. In a ragged nest it keeps the
  * inner loop too, and resumes it where the lockstep code stopped. */
 #include "passes/transform/jam/builder.h"
+#include "passes/transform/rewriting.h"
 
 struct tail {
   struct uc_jam_builder *builder;
@@ -83,7 +84,7 @@ static void connect_phi(const struct tail *tail, const struct uc_jam_value *phi)
       LLVMPositionBuilderBefore(tail->builder->ir, LLVMGetBasicBlockTerminator(from));
       value = resumed(tail, phi, value);
     }
-    LLVMAddIncoming(tail->copies[phi->position], &value, &from, 1);
+    uc_add_incoming(tail->copies[phi->position], value, from);
   }
 }
 
@@ -94,12 +95,12 @@ static const struct uc_jam_value *open_loop(struct tail *tail, LLVMValueRef firs
   LLVMBuildBr(builder->ir, tail->blocks[0]);
   LLVMPositionBuilderAtEnd(builder->ir, tail->blocks[0]);
   tail->lane = LLVMBuildPhi(builder->ir, builder->integer, "");
-  LLVMAddIncoming(tail->lane, &first_lane, &entry, 1);
+  uc_add_incoming(tail->lane, first_lane, entry);
   const struct uc_jam_value *end = tail->nest->values;
   for (; LLVMIsAPHINode(end->ir); end++)
     if (end->is_in_tail && !end->induction) {
       LLVMValueRef phi = LLVMBuildPhi(builder->ir, LLVMTypeOf(end->ir), "");
-      LLVMAddIncoming(phi, &tail->copies[end->position], &entry, 1);
+      uc_add_incoming(phi, tail->copies[end->position], entry);
       tail->copies[end->position] = phi;
     }
   LLVMValueRef iteration = LLVMBuildNUWAdd(builder->ir, builder->start, tail->lane, "");
@@ -132,7 +133,7 @@ void uc_build_tail(struct uc_jam_builder *builder, LLVMValueRef first_lane, LLVM
   LLVMPositionBuilderAtEnd(builder->ir, block_of(&tail, nest->loops[0].latch));
   LLVMValueRef next = LLVMBuildNUWAdd(builder->ir, tail.lane, uc_jam_integer(builder, 1), "");
   LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder->ir), done = uc_jam_new_block(builder);
-  LLVMAddIncoming(tail.lane, &next, &latch, 1);
+  uc_add_incoming(tail.lane, next, latch);
   LLVMValueRef goes_on = LLVMBuildICmp(builder->ir, LLVMIntNE, tail.lane, builder->last_lane, "");
   uc_jam_settle(builder, LLVMBuildCondBr(builder->ir, goes_on, tail.blocks[0], done),
                 builder->shape->is_vector, builder->shape->lanes);
