@@ -1,4 +1,4 @@
-// A closed form is a SCEV.
+// A formula is a SCEV.
 #include "passes/llvm/evolution.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
@@ -6,18 +6,16 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 using namespace uclang;
 
-static const uc_closed_form *formulaFor(const SCEV *expression) {
-  return isa<SCEVCouldNotCompute>(expression)
-             ? nullptr
-             : reinterpret_cast<const uc_closed_form *>(expression);
+static const uc_formula *formulaFor(const SCEV *expression) {
+  return isa<SCEVCouldNotCompute>(expression) ? nullptr
+                                              : reinterpret_cast<const uc_formula *>(expression);
 }
 
-static const SCEV *expressionOf(const uc_closed_form *formula) {
+static const SCEV *expressionOf(const uc_formula *formula) {
   return reinterpret_cast<const SCEV *>(formula);
 }
 
@@ -28,8 +26,7 @@ static const SCEVAddRecExpr *sequenceOf(ScalarEvolution &evolution, Value *value
   return sequence && sequence->isAffine() ? sequence : nullptr;
 }
 
-const uc_closed_form *uc_backedges(uc_function *function, uc_loop *loop,
-                                   LLVMBasicBlockRef exiting) {
+const uc_formula *uc_backedges(uc_function *function, uc_loop *loop, LLVMBasicBlockRef exiting) {
   ScalarEvolution &evolution = context(function).evolution();
   const SCEV *count = evolution.getExitCount(&unwrap(loop), unwrap(exiting));
   Type *wide = Type::getInt64Ty(evolution.getContext());
@@ -38,25 +35,13 @@ const uc_closed_form *uc_backedges(uc_function *function, uc_loop *loop,
   return formulaFor(evolution.getNoopOrZeroExtend(count, wide));
 }
 
-const uc_closed_form *uc_step_of(uc_function *function, uc_loop *loop, LLVMValueRef value) {
-  ScalarEvolution &evolution = context(function).evolution();
-  const SCEVAddRecExpr *sequence = sequenceOf(evolution, unwrap(value));
-  return sequence && sequence->getLoop() == &unwrap(loop)
-             ? formulaFor(sequence->getStepRecurrence(evolution))
-             : nullptr;
-}
-
-const uc_closed_form *uc_first_of(uc_function *function, LLVMValueRef value) {
-  return formulaFor(sequenceOf(context(function).evolution(), unwrap(value))->getStart());
-}
-
-const uc_closed_form *uc_distance(uc_function *function, LLVMValueRef from, LLVMValueRef to) {
+const uc_formula *uc_distance(uc_function *function, LLVMValueRef from, LLVMValueRef to) {
   ScalarEvolution &evolution = context(function).evolution();
   return formulaFor(
       evolution.getMinusSCEV(evolution.getSCEV(unwrap(to)), evolution.getSCEV(unwrap(from))));
 }
 
-bool uc_is_number(const uc_closed_form *formula, int64_t *number) {
+bool uc_is_number(const uc_formula *formula, int64_t *number) {
   const auto *constant = dyn_cast_or_null<SCEVConstant>(expressionOf(formula));
   if (!constant || constant->getAPInt().getSignificantBits() > 32)
     return false;
@@ -64,7 +49,7 @@ bool uc_is_number(const uc_closed_form *formula, int64_t *number) {
   return true;
 }
 
-bool uc_is_known_before(uc_function *function, const uc_closed_form *formula, uc_loop *loop) {
+bool uc_is_known_before(uc_function *function, const uc_formula *formula, uc_loop *loop) {
   ScalarEvolution &evolution = context(function).evolution();
   auto isAwkward = [&](const SCEV *part) {
     if (const auto *sequence = dyn_cast<SCEVAddRecExpr>(part))
@@ -76,13 +61,6 @@ bool uc_is_known_before(uc_function *function, const uc_closed_form *formula, uc
   const SCEV *expression = expressionOf(formula);
   return expression && evolution.isAvailableAtLoopEntry(expression, &unwrap(loop)) &&
          !SCEVExprContains(expression, isAwkward);
-}
-
-LLVMValueRef uc_compute_before(uc_function *function, const uc_closed_form *formula,
-                               uc_loop *loop) {
-  auto expander = compat::expander<SCEVExpander>(context(function).evolution());
-  return wrap(expander.expandCodeFor(expressionOf(formula), nullptr,
-                                     unwrap(loop).getLoopPreheader()->getTerminator()));
 }
 
 bool uc_never_wraps(uc_function *function, LLVMValueRef value) {

@@ -106,7 +106,25 @@ LLVMValueRef uc_increment_of(struct uc_function *function, struct uc_loop *loop,
   return LLVMGetOperand(next, own) == phi && !uc_is_inside(loop, increment) ? increment : NULL;
 }
 
+const struct uc_formula *uc_step_of(struct uc_function *function, struct uc_loop *loop,
+                                    LLVMValueRef value) {
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+  if (kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind)
+    return NULL;
+  struct uc_progression progression = uc_progression_of(function, uc_formula_of(function, value));
+  return progression.loop == loop ? progression.step : NULL;
+}
+
+const struct uc_formula *uc_first_of(struct uc_function *function, LLVMValueRef value) {
+  return uc_progression_of(function, uc_formula_of(function, value)).start;
+}
+
 /* Building */
+
+LLVMValueRef uc_compute_before(struct uc_function *function, const struct uc_formula *formula,
+                               struct uc_loop *loop) {
+  return uc_expand_formula(function, formula, LLVMGetBasicBlockTerminator(uc_preheader_of(loop)));
+}
 
 static LLVMContextRef context_of(LLVMValueRef value) {
   return LLVMGetTypeContext(LLVMTypeOf(value));

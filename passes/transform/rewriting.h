@@ -3,6 +3,7 @@
 #ifndef UCLANG_PASSES_TRANSFORM_REWRITING_H
 #define UCLANG_PASSES_TRANSFORM_REWRITING_H
 
+#include "passes/llvm/evolution.h"
 #include "passes/planner/transformation.h"
 
 /* Proposes one step for the loop, whose gain needs no trial. Unless the loop has a small bound or a
@@ -32,7 +33,17 @@ LLVMValueRef uc_next_of(struct uc_loop *loop, LLVMValueRef phi);
 /* The invariant that each iteration adds to a header phi, in bytes for a pointer; or NULL. */
 LLVMValueRef uc_increment_of(struct uc_function *function, struct uc_loop *loop, LLVMValueRef phi);
 
+/* What each iteration adds to the value, if that is always the same; else NULL. */
+const struct uc_formula *uc_step_of(struct uc_function *function, struct uc_loop *loop,
+                                    LLVMValueRef value);
+/* The first iteration's value, for one that has a step. */
+const struct uc_formula *uc_first_of(struct uc_function *function, LLVMValueRef value);
+
 /* Building */
+
+/* Computes a formula in the loop's preheader. */
+LLVMValueRef uc_compute_before(struct uc_function *function, const struct uc_formula *formula,
+                               struct uc_loop *loop);
 
 /* Writes at the end of `block`, or before its terminator, under the source line of `like`'s. */
 LLVMBuilderRef uc_builder_at(LLVMBasicBlockRef block, LLVMBasicBlockRef like);

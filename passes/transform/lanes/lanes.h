@@ -34,7 +34,7 @@ struct uc_lanes {
   struct uc_loop *loop;
   struct uc_pool *pool;
   LLVMBasicBlockRef block;
-  const struct uc_closed_form *backedges;
+  const struct uc_formula *backedges;
   unsigned period; /* Of all periodic values together; 1 if there are none. */
   unsigned stores;
   bool has_delays; /* Some phi only hands on what an earlier iteration loaded. */

@@ -8,7 +8,7 @@ enum { MOST_TESTS = 8, MOST_ACCESSES = 64 };
 
 struct member {
   LLVMValueRef access;
-  const struct uc_closed_form *distance; /* From the first of its stream. */
+  const struct uc_formula *distance; /* From the first of its stream. */
   struct member *next;
 };
 
@@ -41,7 +41,7 @@ static bool join(struct uc_lanes *lanes, struct uc_loop *scope, struct stream *s
       stream->size != single->size || is_periodic(lanes, stream->first) ||
       is_periodic(lanes, single->first))
     return false;
-  const struct uc_closed_form *distance =
+  const struct uc_formula *distance =
       uc_distance(lanes->function, uc_address_of(stream->first), uc_address_of(single->first));
   if (!uc_is_known_before(lanes->function, distance, scope))
     return false;

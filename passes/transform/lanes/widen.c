@@ -163,7 +163,7 @@ static LLVMValueRef repeat(struct uc_pass *pass, LLVMValueRef value, unsigned bi
         scalar, lane_number(value, lane), "");
   }
   for (unsigned lane = 0; lane < pass->width; lane++)
-    mask[lane] = lane_number(value, lane % period);
+    mask[lane] = lane < period ? lane_number(value, lane) : mask[lane - period];
   return LLVMBuildShuffleVector(pass->builder, one, one, LLVMConstVector(mask, pass->width), "");
 }
 

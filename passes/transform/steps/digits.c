@@ -3,12 +3,11 @@
  * nothing rests on: the source loop follows the copies, for LLVM to prove it dead. */
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
-#include "passes/llvm/evolution.h"
 #include "passes/transform/steps/iteration.h"
 
 enum { MOST_DIGITS = 5, LARGEST_BODY = 20 };
 
-static const double GAIN = 1.4;
+static const double GAIN = 1.2;
 
 extern const struct uc_transformation uc_few_digits;
 
@@ -49,14 +48,17 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
                         ? uc_size_to_copy(facts, UC_EARLY_EXITS, digits, LARGEST_BODY)
                         : 0;
     if (size)
-      uc_propose_modelled(
-          search, facts, &uc_few_digits, digits,
-          (struct uc_gain){GAIN, (int64_t)size * (digits - 1) * UC_BYTES_PER_INSTRUCTION});
+      uc_propose(
+          search,
+          (struct uc_candidate){
+              .plan = uc_extend(facts->tree->pool, NULL, &uc_few_digits, facts->loop, digits),
+              .gain = {GAIN, (int64_t)size * (digits - 1) * UC_BYTES_PER_INSTRUCTION},
+              .evidence = UC_MODELLED});
   }
 }
 
 static bool rewrite(struct uc_function *function, struct uc_loop *loop, unsigned digits) {
-  if (!uc_can_detour(loop))
+  if (!uc_can_write_iterations(loop))
     return false;
   struct uc_pool *pool = uc_pool_new();
   struct uc_detour detour;

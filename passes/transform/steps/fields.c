@@ -2,7 +2,6 @@
  * has the same shift in every pass, and the same offset from where the pass begins. */
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
-#include "passes/llvm/evolution.h"
 #include "passes/transform/steps/iteration.h"
 
 enum {
@@ -125,7 +124,7 @@ static void write_passes(struct uc_detour *detour, const struct fields *fields,
 static bool rewrite(struct uc_function *function, struct uc_loop *loop, unsigned count) {
   (void)count;
   struct fields fields = {0};
-  if (!uc_can_detour(loop) || !examine(function, loop, &fields))
+  if (!uc_can_write_iterations(loop) || !examine(function, loop, &fields))
     return false;
   for (struct part *part = fields.parts; part < fields.parts + fields.count; part++) {
     LLVMValueRef position = LLVMGetOperand(part->instruction, 0);

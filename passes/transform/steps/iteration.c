@@ -9,6 +9,14 @@ static bool is_copyable(LLVMValueRef instruction) {
   return !LLVMIsATerminatorInst(instruction) || LLVMIsABranchInst(instruction);
 }
 
+bool uc_can_write_iterations(struct uc_loop *loop) {
+  UC_EACH_INSTRUCTION(each, loop) {
+    if (!is_copyable(each.at))
+      return false;
+  }
+  return uc_can_detour(loop);
+}
+
 unsigned uc_size_to_copy(struct uc_loop_facts *facts, enum uc_key key, unsigned copies,
                          unsigned largest) {
   struct uc_function *function = facts->tree->function;

@@ -14,6 +14,9 @@ struct uc_iteration {
 unsigned uc_size_to_copy(struct uc_loop_facts *facts, enum uc_key key, unsigned copies,
                          unsigned largest);
 
+/* To be asked when a plan is applied, as other plans may have changed the loop. */
+bool uc_can_write_iterations(struct uc_loop *loop);
+
 /* The iteration that follows another, or the first for NULL. */
 struct uc_iteration *uc_iteration_after(struct uc_detour *detour,
                                         const struct uc_iteration *before);

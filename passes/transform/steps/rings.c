@@ -2,7 +2,6 @@
  * stand, and a plain counted loop follows up to the next wrap, which LLVM can vectorize. */
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
-#include "passes/llvm/evolution.h"
 #include "passes/transform/steps/iteration.h"
 
 enum {
@@ -276,7 +275,7 @@ static void write_runs(const struct ring *ring, struct uc_detour *detour, LLVMVa
 static bool rewrite(struct uc_function *function, struct uc_loop *loop, unsigned wraps) {
   (void)wraps;
   struct ring ring = {.function = function, .loop = loop};
-  if (!uc_can_detour(loop) || !examine(&ring))
+  if (!uc_can_write_iterations(loop) || !examine(&ring))
     return false;
   LLVMValueRef backedges =
       uc_compute_before(function, uc_backedges(function, loop, uc_loop_block(loop, 0)), loop);

@@ -3,7 +3,6 @@
  * that ends at once loses nothing. */
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
-#include "passes/llvm/evolution.h"
 #include "passes/transform/steps/iteration.h"
 
 enum {
@@ -21,7 +20,7 @@ extern const struct uc_transformation uc_unbounded_steps;
 
 struct bound {
   LLVMBasicBlockRef block; /* That tests it. */
-  const struct uc_closed_form *backedges;
+  const struct uc_formula *backedges;
   /* Else the loop stays while the counter is below the limit, or no greater. */
   LLVMValueRef counter, limit;
   int64_t step;
@@ -83,7 +82,7 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
       (trips->exact && !reads_through_pointer(facts->loop)))
     return;
   unsigned size = uc_size_to_copy(facts, UC_EARLY_EXITS, STEPS + 1, LARGEST_BODY);
-  struct bound bound;
+  struct bound bound = {0};
   if (size <= SIZE_OF_TEST || !find_bound(function, facts->loop, &bound) ||
       uc_weight_of(facts) < LEAST_WEIGHT)
     return;
@@ -134,8 +133,8 @@ static void write_steps(struct uc_detour *detour, const struct bound *bound, LLV
 }
 
 static bool rewrite(struct uc_function *function, struct uc_loop *loop, unsigned steps) {
-  struct bound bound;
-  if (!uc_can_detour(loop) || !find_bound(function, loop, &bound))
+  struct bound bound = {0};
+  if (!uc_can_write_iterations(loop) || !find_bound(function, loop, &bound))
     return false;
   LLVMValueRef backedges =
       bound.backedges ? uc_compute_before(function, bound.backedges, loop) : NULL;
