@@ -3,6 +3,7 @@
 #include "passes/llvm/context.h"
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/ProfileSummaryInfo.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
