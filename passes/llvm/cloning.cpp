@@ -4,6 +4,7 @@
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/ProfileSummaryInfo.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -23,7 +24,7 @@ LLVMBasicBlockRef uc_clone_nest(uc_loop *handle, uc_pool *pool) {
   for (BasicBlock *block : nest.blocks())
     twins[block] = blocks.emplace_back(CloneBasicBlock(block, twins, ".copy", function));
   remapInstructionsInBlocks(blocks, twins);
-  BranchInst::Create(blocks.front(), preheader);
+  IRBuilder<>(preheader).CreateBr(blocks.front());
   for (PHINode &phi : blocks.front()->phis())
     for (unsigned i = 0; i < phi.getNumIncomingValues(); i++)
       if (!is_contained(blocks, phi.getIncomingBlock(i)))
