@@ -31,3 +31,10 @@ void must_overlap(u8 *to, const u8 *from) {
   for (int x = 0; x < 6; x++)
     to[x + 2] = to[x] + from[x];
 }
+
+void feeds_itself(u8 *row, const u8 *deltas, long width, long size) {
+  for (long x = 1; x < width; x++)
+    // CHECK-NOT: :[[@LINE+1]]:{{.*}} as a row
+    for (long b = 0; b < size; b++)
+      row[x * size + b] = row[(x - 1) * size + b] + deltas[x * size + b];
+}

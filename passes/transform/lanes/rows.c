@@ -111,10 +111,27 @@ static bool stays_scalar(const struct rows *rows) {
   return false;
 }
 
+/* A row that reads what an earlier one wrote waits longer for a vector than for scalars. */
+static bool feeds_itself(const struct uc_lanes *lanes) {
+  UC_EACH_INSTRUCTION(store, lanes->loop) {
+    if (!LLVMIsAStoreInst(store.at))
+      continue;
+    LLVMValueRef to = uc_address_of(store.at);
+    UC_EACH_INSTRUCTION(load, lanes->loop) {
+      LLVMValueRef from = LLVMIsALoadInst(load.at) ? uc_address_of(load.at) : NULL;
+      int64_t distance;
+      if (from && uc_object_of(from) == uc_object_of(to) &&
+          (!uc_is_number(uc_distance(lanes->function, to, from), &distance) || distance < 0))
+        return true;
+    }
+  }
+  return false;
+}
+
 static bool examine(struct rows *rows, struct uc_function *function, struct uc_loop *loop,
                     struct uc_pool *pool) {
   struct uc_lanes *lanes = uc_examine_lanes(function, loop, pool);
-  if (!lanes || lanes->carried_count || lanes->period > 1 || !lanes->stores)
+  if (!lanes || lanes->carried_count || lanes->period > 1 || !lanes->stores || feeds_itself(lanes))
     return false;
   *rows = (struct rows){.lanes = lanes, .scope = uc_parent_loop(loop)};
   int64_t backedges;
