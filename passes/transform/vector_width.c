@@ -4,6 +4,7 @@
 #include "passes/analysis/shapes.h"
 #include "passes/cost/cycles.h"
 #include "passes/hints.h"
+#include "passes/llvm/lanes.h"
 #include "passes/requests/caps.h"
 #include "passes/transform/table.h"
 
@@ -12,6 +13,10 @@ enum {
   /* Lanes to ask for where the vectorizer finds no width worth its while. */
   FORCED_WIDTH = 8,
   WIDEST = 64,
+  /* Iterations per pass from which LLVM vectorizes the remainder too. */
+  FEWEST_WITH_EPILOGUE = 16,
+  /* With wider vectors than these, a pass over narrow data always has that many. */
+  NARROW_VECTOR_BITS = 128,
 };
 
 /* Becomes LLVM's hint. A plan marked with that would pass for the user's, and not be pinned. */
@@ -52,17 +57,21 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
   bool scatters = uc_strides(function, facts->loop, facts->loop).scattered;
   /* Sums of products of narrow data have instructions of their own. */
   bool is_dot_product = body.carried && body.multiplies && !body.stores && !scatters;
+  bool may_widen = facts->trips.exact || uc_vector_bits(function) <= NARROW_VECTOR_BITS;
   if (uc_holds_copies(facts) ? scatters || uc_has_narrow_data(&body)
-                             : is_dot_product && uc_has_narrow_data(&body))
+                             : is_dot_product && uc_has_narrow_data(&body) && may_widen)
     uc_propose(search, (struct uc_candidate){.gain = HOPED, .work = 4 * (uint64_t)body.size});
 }
 
-/* Doubles the width while that gains, at the expense of interleaving. A pass never takes more
- * iterations than it did, unless the loop is known to have them. */
+/* Doubles the width while that gains, at the expense of interleaving. Unless the loop is known to
+ * be long, a pass takes no more iterations than it did, and short runs keep their vector code: with
+ * a width imposed, LLVM adds no narrower loop for the remainder. */
 static void widen(struct uc_search *search, struct uc_loop_facts *facts,
                   struct uc_candidate *candidate) {
   unsigned widest = facts->trips.exact ? facts->trips.exact
                                        : candidate->code->width * candidate->code->interleave;
+  if (!facts->trips.exact && widest >= FEWEST_WITH_EPILOGUE)
+    widest = 0;
   /* Outer loops run long, as a rule. */
   if (uc_holds_copies(facts))
     widest = facts->trips.max ? facts->trips.max : WIDEST;

@@ -89,7 +89,7 @@ static void test_profit(struct blocks *blocks) {
   if (shape->most_trips)
     pays =
         LLVMBuildAnd(builder->ir, pays, compare(builder, LLVMIntSLE, inner, shape->most_trips), "");
-  uc_jam_continue_if(builder, pays, true);
+  uc_jam_continue_if(builder, pays, false);
 }
 
 /* Scalar results lie apart, or the SLP vectorizer would take them as a cue to pack the lanes. */

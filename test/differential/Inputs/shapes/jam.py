@@ -1,11 +1,11 @@
-"""Nests with run-time bounds, as people write them. Each runs at several sizes, zero among them: with
-its input against an unmapped page on either side, and with its output on top of its input."""
+"""Nests with run-time bounds, as people write them. Each runs at several sizes, zero among them,
+with its input against an unmapped page on either side, and with its output on top of its input."""
 
 from random import Random
 
-from kernel import REALS, TYPES, Kernel
+from kernel import REALS, Kernel
 
-__all__ = ["TYPES", "body"]
+TYPES = [*REALS, "u8", "i16", "u32", "u64"]
 
 # A first run with `touch` finds the bytes that the nest reads of its input.
 SUPPORT = """
@@ -144,13 +144,17 @@ class Nest:
 
     def loops(self) -> str:
         out = self.out
-        kind = self.pick(*["sum"] * 6, "two", "kept", "kept", "store", "store", "stack", "stack", "stack", "deep", "pair")
+        kind = self.pick(
+            *["sum"] * 6, *["stack"] * 3, *["kept", "store"] * 2, "two", "deep", "pair"
+        )
         if kind == "kept":
             first = self.pick("", f"{out}[i] = 0;")
             return first + self.inner_loop(self.update(f"{out}[i]"))
         if kind == "stack":
             skip = self.pick("", "if (a != 0)")
-            here = self.pick(f"{out}[k]", f"{out}[k]", f"{out}[k * {self.pitch} + i]", f"{out}[3 * k]")
+            here = self.pick(
+                f"{out}[k]", f"{out}[k]", f"{out}[k * {self.pitch} + i]", f"{out}[3 * k]"
+            )
             near = self.pick(here, here, f"(&{here})[1]", f"(&{here})[-1]")
             return skip + self.inner_loop(
                 self.pick(
@@ -188,7 +192,9 @@ class Nest:
 
     def text(self) -> str:
         c, n = self.counter, self.outer
-        start = self.pick("0", "0", "1", f"{self.out}[i]", f"{self.w}[i]", f"s->flag ? {self.w}[i] : 0")
+        start = self.pick(
+            "0", "0", "1", f"{self.out}[i]", f"{self.w}[i]", f"s->flag ? {self.w}[i] : 0"
+        )
         if self.chance(0.04):
             start = "last"
         loops, tail = self.loops(), self.tail()
@@ -231,7 +237,8 @@ PLAIN void {name}_touch(struct {name}_s *s) {{{text}
 PLAIN void {name}_aim(struct {name}_s *s, const T *x, T *out) {{
   s->x = x, s->out = out;
   for (int i = 0; i < 80; i++)
-    s->rows[i] = x + i * 7 % 80 * 3, s->planes[i] = out + i * 3 % 80 * s->pitch, s->delay[i] = i * 5 % 9;
+    s->rows[i] = x + i * 7 % 80 * 3, s->planes[i] = out + i * 3 % 80 * s->pitch,
+    s->delay[i] = i * 5 % 9;
   scatter(sizeof(T), {int(nest.is_real)});
 }}
 PLAIN void {name}_run(T *y, const T *w, int outer, int inner, int pitch, int place) {{
@@ -256,7 +263,9 @@ PLAIN void {name}_run(T *y, const T *w, int outer, int inner, int pitch, int pla
 #undef T""")
     calls = []
     for run in range(12):
-        sizes = [random.choice([0, 1, 3, 4, 5, 8, 9, 16, 17, 31, 32, 33, 40, 64, 70, 70]) for _ in "nm"]
+        sizes = [
+            random.choice([0, 1, 3, 4, 5, 8, 9, 16, 17, 31, 32, 33, 40, 64, 70, 70]) for _ in "nm"
+        ]
         if run < 4:
             sizes = [random.randint(8, 70), random.randint(16, 70)]
         pitch = random.choice([75, 75, 70, sizes[0], sizes[1], 3, 1, 0])
