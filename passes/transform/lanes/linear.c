@@ -14,6 +14,7 @@ enum {
   DEEPEST = 6,
   NOT_LINEAR = 1000,
   MULTIPLICATION_CYCLES = 3,
+  GENERATOR_CYCLES = 2,
   /* Vectors per state that hide the latency of a pass. */
   CHAINS = 4,
   MOST_LANES = 32,
@@ -264,6 +265,9 @@ static bool plan(struct uc_lead *lead) {
   bool has_input = false;
   for (unsigned i = 0; i < found.order; i++)
     has_input |= uc_lane_value(lanes, found.sums[i])->is_loaded;
+  /* LLVM joins the steps of a generator as it unrolls. */
+  if (!has_input && cycles > GENERATOR_CYCLES)
+    cycles = GENERATOR_CYCLES;
   unsigned per_vector =
       uc_vector_bits(lanes->function) / uc_bits_of(lanes, LLVMTypeOf(lanes->carried[0]));
   unsigned width = found.is_scan
@@ -283,6 +287,9 @@ static bool plan(struct uc_lead *lead) {
                            .start = start,
                            .step = step,
                            .finish = finish};
+  /* A scan multiplies twice: for the lanes, and for the next pass. */
+  if (found.is_scan && !found.is_plain_sum)
+    lead->gain.speedup /= 2;
   lead->gain.growth += (int64_t)BYTES_PER_HALVING * found.halvings * found.order;
   return width == 1U << found.halvings;
 }
