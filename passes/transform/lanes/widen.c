@@ -155,7 +155,7 @@ static bool fits(const struct uc_pass *pass, LLVMValueRef value, unsigned bits, 
 
 static LLVMValueRef repeat(struct uc_pass *pass, LLVMValueRef value, unsigned bits) {
   unsigned period = pass->lanes->period;
-  LLVMValueRef one = NULL, mask[UC_MOST_LANES];
+  LLVMValueRef one = NULL, mask[UC_MOST_LANES] = {0};
   for (unsigned lane = 0; lane < period; lane++) {
     LLVMValueRef scalar = resize(pass, uc_scalar(pass, value, lane), bits, false);
     one = LLVMBuildInsertElement(
