@@ -102,7 +102,8 @@ struct uc_unroller {
       return UC_IRREGULAR;
     wanted = preferencesAt(point, in, loop);
     CodeMetrics::collectEphemeralValues(&loop, &in.assumptions(), onlyAssumed);
-    body.emplace(&loop, in.target(), onlyAssumed, wanted.unrolling.BEInsns);
+    body = std::make_unique<UnrollCostEstimator>(&loop, in.target(), onlyAssumed,
+                                                 wanted.unrolling.BEInsns);
     return !body->canUnroll()          ? UC_UNCOPYABLE
            : body->NumInlineCandidates ? UC_AWAITS_INLINING
                                        : UC_NO_OBSTACLE;
@@ -176,7 +177,7 @@ struct uc_unroller {
   Loop &loop;
   Preferences wanted;
   SmallPtrSet<const Value *, 32> onlyAssumed; // Values that serve assumptions alone cost nothing.
-  std::optional<UnrollCostEstimator> body;
+  std::unique_ptr<UnrollCostEstimator> body;
   uc_trips trips = {};
   bool runsAllOrNone = false; // Of the iterations that `trips.max` allows.
 };

@@ -109,6 +109,13 @@ static inline void uc_suggest(struct uc_decision *decision, enum uc_key key, uin
   decision->remedy_value = value;
 }
 
+/* Whether what stopped the loop is a setting of the user's. */
+static inline bool uc_meets_own_limit(const struct uc_settings *settings,
+                                      const struct uc_decision *decision) {
+  return (decision->reason == UC_WHY_LIMIT || decision->reason == UC_WHY_FORBIDDEN) &&
+         uc_is_set(settings, decision->limit);
+}
+
 static inline void uc_blame(struct uc_decision *decision, enum uc_key limit, const char *measure,
                             uint64_t reached, uint64_t allowed) {
   decision->reason = UC_WHY_LIMIT;

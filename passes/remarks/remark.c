@@ -111,7 +111,8 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
     return;
   fputs(message, draft.out);
   fputs(authors[decision->author], field(&draft, "By"));
-  number(&draft, "Copies", copies);
+  if (copies)
+    number(&draft, "Copies", copies);
   if (decision->trips)
     number(&draft, decision->is_bound ? "MaxTrips" : "Trips", decision->trips);
   if (decision->factor)
@@ -136,7 +137,9 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
     fputs("true", field(&draft, "Unmet"));
   bool is_missed = decision->action == UC_KEPT || decision->action >= UC_REMOVED;
   send(&draft, context,
-       (struct uc_remark){.kind = is_missed ? UC_REMARK_MISSED : UC_REMARK_PASSED,
+       (struct uc_remark){.kind = !copies     ? UC_REMARK_ANALYSIS
+                                  : is_missed ? UC_REMARK_MISSED
+                                              : UC_REMARK_PASSED,
                           .name = decision->outcome ? decision->outcome : names[decision->action],
                           .site = site,
                           .symbol = symbol});

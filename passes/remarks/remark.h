@@ -5,7 +5,8 @@
 #include "passes/cost/machine.h"
 #include "passes/remarks/decision.h"
 
-/* `message` may cover more copies of the loop than the one that `decision` is about. */
+/* `message` may cover more copies of the loop than the one that `decision` is about.
+ * Without `copies` it is a further fate of the loop, and an analysis remark. */
 void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const char *symbol,
                        const struct uc_decision *decision, unsigned copies, const char *message);
 void uc_report_estimate(struct uc_function *function, const struct uc_site *site,

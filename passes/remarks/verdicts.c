@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A verdict spells out this many different fates. */
-enum { MOST_FATES = 4 };
+/* The characters of a verdict; and of those, what a label of copies and a count of further fates
+ * may need. */
+enum { LONGEST_VERDICT = 240, LABEL_ROOM = 48, COUNT_ROOM = 24 };
 
 struct fate {
   struct uc_site site; /* Instantiations of a template can differ in their settings. */
@@ -208,26 +209,40 @@ static void span_lengths(struct entry *entry) {
     }
 }
 
-static char *text_of(const struct fate *fate) {
+static char *words_for(const struct uc_site *site, const struct uc_decision *decision) {
   char *text = NULL;
   size_t length;
   FILE *out = open_memstream(&text, &length);
   if (out) {
-    uc_write_decision(out, &fate->site, &fate->decision);
+    uc_write_decision(out, site, decision);
     fclose(out);
   }
   return text;
 }
 
+/* Details that the record has as well give way to the limit on length. */
+static char *text_of(const struct fate *fate, bool is_alone) {
+  char *text = words_for(&fate->site, &fate->decision);
+  if (!text || strlen(text) <= LONGEST_VERDICT - (is_alone ? 0 : LABEL_ROOM + COUNT_ROOM))
+    return text;
+  free(text);
+  struct uc_decision brief = fate->decision;
+  brief.is_over_limit = false;
+  brief.chosen_width = 0;
+  brief.estimate.table_loads = brief.estimate.promoted_arrays = 0;
+  return words_for(&fate->site, &brief);
+}
+
 /* Leaves one fate for each text, and returns the number of copies in all. */
 static unsigned merge(struct entry *entry) {
   unsigned total = 0;
+  bool is_alone = !entry->fates || !entry->fates->next;
   struct fate *next = entry->fates, **last = &entry->fates;
   *last = NULL;
   for (struct fate *fate; (fate = next);) {
     next = fate->next;
     fate->next = NULL;
-    if (!fate->copies || !(fate->text = text_of(fate)))
+    if (!fate->copies || !(fate->text = text_of(fate, is_alone)))
       continue;
     total++;
     struct fate *same = entry->fates;
@@ -271,31 +286,59 @@ static void write_subject(FILE *out, const struct uc_site *site) {
     fprintf(out, "loops in '%s': ", site->function);
 }
 
+/* Adds a clause if the verdict has room for it. */
+static bool append(char *message, const char *clause, size_t reserve) {
+  size_t length = strlen(message);
+  if (length + strlen("; ") + strlen(clause) + reserve > LONGEST_VERDICT)
+    return false;
+  snprintf(message + length, LONGEST_VERDICT + 1 - length, "; %s", clause);
+  return true;
+}
+
+/* Text that is still too long has long names in it, and is cut between two characters. */
+static void word_fate(char *text, size_t room, const struct uc_site *subject,
+                      const struct fate *fate, unsigned total) {
+  enum { CONTINUATION = 0x80, LEAD_BITS = 0xc0 };
+  char *whole = NULL;
+  size_t length = 0;
+  FILE *out = open_memstream(&whole, &length);
+  if (out) {
+    if (subject)
+      write_subject(out, subject);
+    write_fate(out, fate, total);
+    fclose(out);
+  }
+  size_t kept = length <= room ? length : room - strlen("...");
+  while (kept < length && (whole[kept] & LEAD_BITS) == CONTINUATION)
+    kept--;
+  snprintf(text, room + 1, "%.*s%s", (int)kept, whole ? whole : "", kept < length ? "..." : "");
+  free(whole);
+}
+
+/* Fates that the verdict has no room for go to analysis remarks. */
 static void give_verdict(LLVMContextRef context, const struct entry *entry, unsigned total) {
   const struct fate *lead = entry->fates;
   for (const struct fate *fate = lead; fate; fate = fate->next)
     lead = prominence(fate) > prominence(lead) ? fate : lead;
-  char *message = NULL;
-  size_t length;
-  FILE *out = open_memstream(&message, &length);
-  if (!out)
-    return;
-  write_subject(out, &entry->site);
-  write_fate(out, lead, total);
-  unsigned fates = 1;
-  for (const struct fate *fate = entry->fates; fate; fate = fate->next)
-    if (fate != lead && ++fates <= MOST_FATES) {
-      fputs("; ", out);
-      write_fate(out, fate, total);
-    }
-  if (fates > MOST_FATES)
-    fprintf(out, "; and %u more outcome%s", fates - MOST_FATES, fates > MOST_FATES + 1 ? "s" : "");
+  const struct uc_site *site = lead->site.id ? &lead->site : &entry->site;
+  char message[LONGEST_VERDICT + 1], clause[LONGEST_VERDICT + 1];
+  word_fate(message, LONGEST_VERDICT - (entry->fates->next ? COUNT_ROOM : 0), &entry->site, lead,
+            total);
+  unsigned further = 0;
+  for (const struct fate *fate = entry->fates; fate; fate = fate->next) {
+    if (fate == lead)
+      continue;
+    word_fate(clause, LONGEST_VERDICT, NULL, fate, total);
+    if (append(message, clause, COUNT_ROOM))
+      continue;
+    further++;
+    uc_report_verdict(context, site, fate->symbol, &fate->decision, 0, clause);
+  }
   for (const struct note *note = entry->notes; note; note = note->next)
-    fprintf(out, "; %s", note->text);
-  if (fclose(out) == 0)
-    uc_report_verdict(context, lead->site.id ? &lead->site : &entry->site, lead->symbol,
-                      &lead->decision, total, message);
-  free(message);
+    append(message, note->text, further ? COUNT_ROOM : 0);
+  if (further)
+    append(message, uc_text_of("and %u more outcome%s", further, further > 1 ? "s" : "").at, 0);
+  uc_report_verdict(context, site, lead->symbol, &lead->decision, total, message);
 }
 
 static void warn(LLVMContextRef context, const struct fate *fate) {

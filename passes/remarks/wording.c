@@ -289,7 +289,12 @@ void uc_write_decision(FILE *out, const struct uc_site *site, const struct uc_de
   write_action(out, decision);
   if (decision->factor)
     write_author(out, site, decision);
-  if (decision->action == UC_KEPT || decision->reason) {
+  /* Unrolling an outer loop without a jam gains nothing, so clang's limits on that are no news. */
+  if (decision->obstacle && decision->burden == UC_HOLDS_LOOPS && !decision->is_unmet &&
+      (decision->reason == UC_WHY_LIMIT || decision->reason == UC_WHY_FORBIDDEN) &&
+      !uc_is_set(&site->settings, decision->limit)) {
+    fputs(": it holds inner loops", out);
+  } else if (decision->action == UC_KEPT || decision->reason) {
     fputs(lead_to_reason(decision), out);
     uc_write_reason(out, site, decision);
   } else {

@@ -24,6 +24,9 @@ enum {
 /* What vectors and constant operands may gain beyond what shows in a size. */
 static const double UNSEEN_SPEEDUP = 8;
 
+/* A trial's gain from which forcing the unroll is suggested. */
+static const double WORTH_SUGGESTING = 1.05;
+
 /* Enough to make the trip counts of inner loops constant once the outer one is gone. */
 static const char FOLD[] = "sroa<modify-cfg>,instsimplify,simplifycfg,early-cse";
 
@@ -251,6 +254,8 @@ static void explain(struct uc_function *function, struct uc_loop_facts *facts) {
     return;
   decision->has_remedy = decision->has_remedy && remedy_works(function, facts);
   if (!decision->has_remedy &&
+      (decision->speedup >= WORTH_SUGGESTING ||
+       uc_meets_own_limit(&facts->site.settings, decision)) &&
       uc_cap(function, facts->loop, &facts->site.settings, UINT32_MAX, UC_SHAPE_COMPLETE,
              decision->trips, &(struct uc_decision){0}) == decision->trips)
     uc_suggest(decision, UC_UNROLL, UC_UNROLL_FULL);

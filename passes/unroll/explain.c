@@ -197,7 +197,9 @@ void uc_explain_rolled(struct uc_visit *visit) {
   } else {
     explain_limits(visit);
   }
-  /* Who asked for all of the loop is not helped by a part. */
-  if (!decision->has_remedy && visit->request.wish != UC_WISH_FULL)
+  /* Nothing suggests that forcing a factor pays, unless the user has asked for one or set the
+   * limit. And who asked for all of the loop is not helped by a part. */
+  if (!decision->has_remedy && visit->request.wish != UC_WISH_FULL &&
+      (visit->request.wish != UC_WISH_NONE || uc_meets_own_limit(&visit->site.settings, decision)))
     uc_find_force(visit);
 }

@@ -102,9 +102,10 @@ again:
 // THIN: :24:3: remark: left to link-time optimization
 
 // LLVM's own remarks come as from clang, and trials add none.
-// RUN: clang %x86 -O2 -w -Rpass=loop-unroll -c %s -o %t.o 2>&1 | grep ':2[147]:3: remark' > %t.theirs
+// RUN: clang %x86 -O2 -w -Rpass=loop-unroll -c %s -o %t.o 2>&1 | grep ':2[14]:3: remark' > %t.theirs
 // RUN: uclang %x86 -O2 -Rpass=loop-unroll -c %s -o %t.o 2> %t.ours
-// RUN: grep ':2[147]:3: remark' %t.ours | diff %t.theirs - && count 3 < %t.theirs
+// RUN: grep ':2[14]:3: remark' %t.ours | diff %t.theirs - && count 2 < %t.theirs
+// RUN: grep ':27:3: remark: moved 1 of the loop' %t.ours | count 1
 // RUN: grep ':12:3: remark: completely unrolled' %t.ours | count 1
 
 // RUN: uclang %x86 -O2 -Rpass-analysis=uclang -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=WHY

@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_RECORDS_FIELDS_H
 #define UCLANG_TOOLS_RECORDS_FIELDS_H
 
-#include "tools/records/records.h"
+#include "tools/records/loops.h"
 
 enum uc_field_type {
   UC_FIELD_TEXT,

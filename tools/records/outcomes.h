@@ -3,7 +3,7 @@
 #define UCLANG_TOOLS_RECORDS_OUTCOMES_H
 
 #include "policy/values.h"
-#include "tools/records/records.h"
+#include "tools/records/loops.h"
 
 /* Borrows `name`. One that is not known counts as UC_OUTCOME_TRANSFORMED or as UC_OUTCOME_KEPT.
  * Returns false for what can be no name. */

@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_RECORDS_PARSE_H
 #define UCLANG_TOOLS_RECORDS_PARSE_H
 
-#include "tools/records/records.h"
+#include "tools/records/loops.h"
 
 /* Its strings last only as long as the call that receives it. */
 struct uc_parsed_remark {

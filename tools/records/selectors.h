@@ -2,7 +2,7 @@
 #ifndef UCLANG_TOOLS_RECORDS_SELECTORS_H
 #define UCLANG_TOOLS_RECORDS_SELECTORS_H
 
-#include "tools/records/records.h"
+#include "tools/records/loops.h"
 
 /* `file = "/src/fir.c"; function = "fir"; loop = "1.2";` for a policy file in the real path
  * `directory`, with `line` too if the loop has namesakes. They select no other loop of the records

@@ -293,7 +293,7 @@ static void describe(FILE *out, unsigned width) {
 }
 
 const struct uc_transformation uc_running_best = {.hint = UC_HINT "best",
-                                                  .outcome = "best",
+                                                  .outcome = "VectorizedBest",
                                                   .is_late = true,
                                                   .propose = propose,
                                                   .apply = apply,

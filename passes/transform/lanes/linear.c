@@ -312,7 +312,7 @@ static void describe(FILE *out, unsigned width) {
 }
 
 const struct uc_transformation uc_linear_recurrence = {.hint = UC_HINT "linear",
-                                                       .outcome = "recurrence",
+                                                       .outcome = "VectorizedRecurrence",
                                                        .is_late = true,
                                                        .propose = propose,
                                                        .apply = apply,

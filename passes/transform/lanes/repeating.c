@@ -57,7 +57,7 @@ static void describe(FILE *out, unsigned width) {
 }
 
 const struct uc_transformation uc_repeating_lanes = {.hint = UC_HINT "repeating",
-                                                     .outcome = "repeating",
+                                                     .outcome = "VectorizedPeriods",
                                                      .is_late = true,
                                                      .propose = propose,
                                                      .apply = apply,

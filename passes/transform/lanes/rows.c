@@ -387,7 +387,7 @@ static void describe(FILE *out, unsigned trips) {
 }
 
 const struct uc_transformation uc_short_rows = {.hint = UC_HINT "rows",
-                                                .outcome = "rows",
+                                                .outcome = "VectorizedRows",
                                                 .is_late = true,
                                                 .propose = propose,
                                                 .apply = apply,

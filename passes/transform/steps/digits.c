@@ -84,7 +84,7 @@ static void describe(FILE *out, unsigned digits) {
 }
 
 const struct uc_transformation uc_few_digits = {.hint = UC_HINT "digits",
-                                                .outcome = "digits",
+                                                .outcome = "UnrolledDigits",
                                                 .propose = propose,
                                                 .apply = apply,
                                                 .describe = describe};

@@ -151,7 +151,7 @@ static void describe(FILE *out, unsigned count) {
 }
 
 const struct uc_transformation uc_packed_fields = {.hint = UC_HINT "fields",
-                                                   .outcome = "fields",
+                                                   .outcome = "UnrolledFields",
                                                    .is_late = true,
                                                    .propose = propose,
                                                    .apply = apply,

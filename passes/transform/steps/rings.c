@@ -299,7 +299,7 @@ static void describe(FILE *out, unsigned wraps) {
 }
 
 const struct uc_transformation uc_ring_runs = {.hint = UC_HINT "runs",
-                                               .outcome = "runs",
+                                               .outcome = "SplitAtWrap",
                                                .propose = propose,
                                                .apply = apply,
                                                .describe = describe};

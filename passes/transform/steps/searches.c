@@ -157,7 +157,7 @@ static void describe(FILE *out, unsigned steps) {
 }
 
 const struct uc_transformation uc_unbounded_steps = {.hint = UC_HINT "steps",
-                                                     .outcome = "search",
+                                                     .outcome = "UnrolledSearch",
                                                      .is_late = true,
                                                      .propose = propose,
                                                      .apply = apply,

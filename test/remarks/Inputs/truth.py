@@ -20,6 +20,8 @@ DEEDS = {
     r"interleaved loop": r"interleaved by|vectorized [(i]",
     r"of the loop's iterations": r"peel|unrolled completely",
 }
+LONGEST = 240
+OWN_CODE = r"(?<!not )jammed|vectorized (as|with)|unrolled for|one test|repeat|split into|more out"
 
 
 def compile_to_ir(*command):
@@ -79,6 +81,8 @@ for entry in re.split(r"^--- ", record.read_text(), flags=re.MULTILINE):
 
 def faults_at(place):
     verdict, deeds = verdicts[place], done[place]
+    if any(len(line) > LONGEST for line in verdict.splitlines()):
+        yield "is too long"
     if place in written and not verdict:
         yield "has no verdict"
     if None in positions[place]:
@@ -87,6 +91,9 @@ def faults_at(place):
         yield "has several verdicts"
     if positions[place].total() != verdict.count("\n"):
         yield "differs in the record"
+    # LLVM goes on with the source loop behind uclang's own code, and with fates that are not shown.
+    if re.search(OWN_CODE, verdict):
+        return
     # Remainders of a vectorized loop are unrolled without a word.
     is_vectorized = re.search(r"vectorized loop|interleaved loop", deeds)
     for deed, claim in DEEDS.items():
