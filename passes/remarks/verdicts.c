@@ -59,9 +59,19 @@ void uc_verdicts_free(struct uc_verdicts *verdicts) { uc_pool_free(verdicts->poo
 
 static const char *text_or_empty(const char *text) { return text ? text : ""; }
 
-static const char *keep(struct uc_verdicts *verdicts, const char *text) {
+static char *keep(struct uc_verdicts *verdicts, const char *text) {
   size_t size = strlen(text) + 1;
   return memcpy(uc_allocate(verdicts->pool, size), text, size);
+}
+
+/* Turns each "(/some/folder/file:3)" into "(file:3)". */
+static char *drop_folders(char *text) {
+  for (char *open = text; open && (open = strchr(open, '(')); open++) {
+    char *slash = memrchr(open, '/', strcspn(open, ")"));
+    if (slash && memchr(slash, ':', strcspn(slash, ")")))
+      memmove(open + 1, slash + 1, strlen(slash));
+  }
+  return text;
 }
 
 static bool is_same_text(const char *one, const char *other) {
@@ -157,11 +167,12 @@ void uc_record_note(struct uc_function *function, const struct uc_site *site, co
     return;
   struct uc_verdicts *verdicts = function->session->verdicts;
   struct note **link = &entry_for(verdicts, site)->notes;
+  text = drop_folders(keep(verdicts, text));
   while (*link && strcmp((*link)->text, text) != 0)
     link = &(*link)->next;
   if (!*link) {
     *link = UC_NEW(verdicts->pool, struct note, 1);
-    (*link)->text = keep(verdicts, text);
+    (*link)->text = text;
   }
 }
 
@@ -221,28 +232,31 @@ static char *words_for(const struct uc_site *site, const struct uc_decision *dec
 }
 
 /* Details that the record has as well give way to the limit on length. */
-static char *text_of(const struct fate *fate, bool is_alone) {
+static char *text_of(const struct fate *fate, size_t room) {
   char *text = words_for(&fate->site, &fate->decision);
-  if (!text || strlen(text) <= LONGEST_VERDICT - (is_alone ? 0 : LABEL_ROOM + COUNT_ROOM))
+  if (!text || strlen(text) <= room || strlen(drop_folders(text)) <= room)
     return text;
   free(text);
   struct uc_decision brief = fate->decision;
   brief.is_over_limit = false;
   brief.chosen_width = 0;
   brief.estimate.table_loads = brief.estimate.promoted_arrays = 0;
-  return words_for(&fate->site, &brief);
+  return drop_folders(words_for(&fate->site, &brief));
 }
 
 /* Leaves one fate for each text, and returns the number of copies in all. */
 static unsigned merge(struct entry *entry) {
   unsigned total = 0;
-  bool is_alone = !entry->fates || !entry->fates->next;
+  unsigned count = 0;
+  for (const struct fate *fate = entry->fates; fate; fate = fate->next)
+    count += fate->copies;
+  size_t room = LONGEST_VERDICT - (count == 1 && !entry->notes ? 0 : LABEL_ROOM + COUNT_ROOM);
   struct fate *next = entry->fates, **last = &entry->fates;
   *last = NULL;
   for (struct fate *fate; (fate = next);) {
     next = fate->next;
     fate->next = NULL;
-    if (!fate->copies || !(fate->text = text_of(fate, is_alone)))
+    if (!fate->copies || !(fate->text = text_of(fate, room)))
       continue;
     total++;
     struct fate *same = entry->fates;
@@ -324,12 +338,15 @@ static void give_verdict(LLVMContextRef context, const struct entry *entry, unsi
   char message[LONGEST_VERDICT + 1], clause[LONGEST_VERDICT + 1];
   word_fate(message, LONGEST_VERDICT - (entry->fates->next ? COUNT_ROOM : 0), &entry->site, lead,
             total);
+  size_t reserve = 0;
+  for (const struct note *note = entry->notes; note; note = note->next)
+    reserve += strlen("; ") + strlen(note->text);
   unsigned further = 0;
   for (const struct fate *fate = entry->fates; fate; fate = fate->next) {
     if (fate == lead)
       continue;
     word_fate(clause, LONGEST_VERDICT, NULL, fate, total);
-    if (append(message, clause, COUNT_ROOM))
+    if (append(message, clause, reserve + COUNT_ROOM))
       continue;
     further++;
     uc_report_verdict(context, site, fate->symbol, &fate->decision, 0, clause);

@@ -69,7 +69,10 @@ bool uc_has_remedy(const struct uc_decision *decision) {
 
 static void write_place(FILE *out, const struct uc_site *site, enum uc_key key) {
   fputs(" (", out);
-  uc_write_origin(out, site, key);
+  if (!site->settings.at[key].file && !uc_schema[key].has_default)
+    fputs("clang's default", out);
+  else
+    uc_write_origin(out, site, key);
   fputs(")", out);
 }
 

@@ -161,6 +161,10 @@ static void add_llvms_limit(struct uc_visit *visit) {
       uc_hint(visit->loop, UC_HINT_ROLLED, 0))
     return;
   explain_constant_trips(visit);
+  /* Where a trial has found the loop slower unrolled, lifting LLVM's limit is no remedy. */
+  if (decision->speedup && decision->speedup < 1 &&
+      !uc_meets_own_limit(&visit->site.settings, decision))
+    decision->has_remedy = false;
   decision->reason = reason;
   decision->is_over_limit = true;
 }

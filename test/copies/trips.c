@@ -104,7 +104,7 @@ int refused(const int *x, int n) {
 #pragma uclang loop trips(3) max_size(2)
   for (int i = 0; i < n; i++)
     sum = sum * 5 + x[i];
-  // CHECK: trips.c:[[@LINE+2]]:3: {{.*}}trip count 5 exceeds full_max_count 4{{.*}}; copied for
+  // CHECK: trips.c:[[@LINE+2]]:3: {{.*}}; copied for trips = [5] (trips.c:[[@LINE+1]]); and 1 more outcome
 #pragma uclang loop trips(5) full_max_count(4)
   for (int i = 0; i < n; i++)
     sum = sum * 7 + x[i];
