@@ -33,6 +33,7 @@ enum uc_answer {
 
 struct uc_nest_loop {
   struct uc_loop *loop; /* Only until the nest is rewritten. */
+  LLVMBasicBlockRef header;
   struct uc_site site;
   struct uc_nest_loop *parent, *next; /* Within the nest; `next` goes through it in preorder. */
   unsigned depth;                     /* 0 for the outermost. */

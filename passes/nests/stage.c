@@ -78,6 +78,7 @@ static struct uc_nest_loop **enlist(struct uc_nest *nest, struct uc_nest_loop **
                                     struct uc_nest_loop *parent, struct uc_loop *loop) {
   struct uc_nest_loop *entry = *end = UC_NEW(nest->pool, struct uc_nest_loop, 1);
   *entry = (struct uc_nest_loop){.loop = loop,
+                                 .header = uc_loop_block(loop, 0),
                                  .site = uc_site_of(loop),
                                  .parent = parent,
                                  .depth = parent ? parent->depth + 1 : 0,
@@ -145,6 +146,14 @@ static void record_merged(const struct uc_nest *nest) {
                       &(struct uc_decision){.action = UC_KEPT, .reason = UC_WHY_MERGED});
 }
 
+/* Code that Polly emits and then gives up on ends the life of every uc_loop. */
+static bool find_again(struct uc_nest *nest) {
+  for (struct uc_nest_loop *each = nest->loops; each; each = each->next)
+    if (!(each->loop = uc_loop_of(nest->function, each->header)))
+      return false;
+  return true;
+}
+
 /* Returns whether the loops inside are done with too. */
 static bool transform(struct stage *stage, struct uc_nest *nest, bool is_retry) {
   if (uc_asks_only_for_jam(nest) && uc_jam_without_polly(nest, false)) {
@@ -162,7 +171,7 @@ static bool transform(struct stage *stage, struct uc_nest *nest, bool is_retry) 
     outcome = stage->polly->rewrite(nest);
   const bool is_last_try = outcome <= UC_NEST_APPLIED || outcome == UC_NEST_BUDGET;
   const bool is_jammed = outcome != UC_NEST_APPLIED && outcome < UC_NEST_TOO_LARGE &&
-                         uc_jam_without_polly(nest, is_last_try);
+                         find_again(nest) && uc_jam_without_polly(nest, is_last_try);
   if (stage->function->session->explaining)
     uc_report_nest(nest, outcome);
   if (outcome == UC_NEST_APPLIED)
