@@ -69,7 +69,7 @@ static char *drop_folders(char *text) {
   for (char *open = text; open && (open = strchr(open, '(')); open++) {
     char *slash = memrchr(open, '/', strcspn(open, ")"));
     if (slash && memchr(slash, ':', strcspn(slash, ")")))
-      memmove(open + 1, slash + 1, strlen(slash));
+      memmove(open + 1, slash + 1, strlen(slash + 1) + 1);
   }
   return text;
 }
