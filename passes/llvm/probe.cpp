@@ -3,6 +3,7 @@
 #include "passes/llvm/probe.h"
 #include "passes/llvm/scratch.h"
 #include <deque>
+#include <llvm/Analysis/GlobalsModRef.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -91,6 +92,13 @@ private:
     copy->setAlignment(global->getPointerAlignment(module.getDataLayout()));
     if (contents)
       unfilled.emplace_back(contents, copy);
+    // No pointer aliases a static variable whose address stays private, which spares the vectorizer
+    // its checks.
+    if (global->hasLocalLinkage()) {
+      copy->setLinkage(GlobalValue::InternalLinkage);
+      copy->setInitializer(Constant::getNullValue(copy->getValueType()));
+      copy->setExternallyInitialized(contents == nullptr);
+    }
     return copy;
   }
 
@@ -143,6 +151,7 @@ bool uc_run_probe(uc_function *function, uc_point point, const uc_observer *obse
 
   const OptimizationLevel level = in.owner().optimization;
   ModulePassManager passes;
+  passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
   if (point == UC_EARLY)
     passes.addPass(createModuleToFunctionPassAdaptor(
         pipeline.builder.buildFunctionSimplificationPipeline(level, ThinOrFullLTOPhase::None)));
