@@ -305,7 +305,7 @@ static bool append(char *message, const char *clause, size_t reserve) {
   size_t length = strlen(message);
   if (length + strlen("; ") + strlen(clause) + reserve > LONGEST_VERDICT)
     return false;
-  snprintf(message + length, LONGEST_VERDICT + 1 - length, "; %s", clause);
+  memcpy(stpcpy(message + length, "; "), clause, strlen(clause) + 1);
   return true;
 }
 
