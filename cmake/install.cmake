@@ -74,6 +74,8 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/compress-manual.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${UCLANG_LLVM_MAJOR}, llvm-${UCLANG_LLVM_MAJOR}")
+# dpkg-shlibdeps at times takes libLLVM for a file of the -dev package, and then leaves it out.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "clang-${UCLANG_LLVM_MAJOR}, llvm-${UCLANG_LLVM_MAJOR}, libllvm${UCLANG_LLVM_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, lld-${UCLANG_LLVM_MAJOR}")
 include(CPack)
