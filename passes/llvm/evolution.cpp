@@ -2,7 +2,6 @@
 #include "passes/llvm/evolution.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -77,17 +76,6 @@ bool uc_never_wraps(uc_function *function, LLVMValueRef value) {
 unsigned uc_unsigned_bits(uc_function *function, LLVMValueRef value) {
   ScalarEvolution &evolution = context(function).evolution();
   return evolution.getUnsignedRangeMax(evolution.getSCEV(unwrap(value))).getActiveBits();
-}
-
-static MemoryLocation anywhereAround(LLVMValueRef access) {
-  MemoryLocation place = MemoryLocation::get(unwrap<Instruction>(access));
-  return MemoryLocation::getBeforeOrAfter(place.Ptr, place.AATags);
-}
-
-bool uc_may_alias(uc_function *function, LLVMValueRef store, LLVMValueRef other) {
-  AAResults *aliases = context(function).aliases();
-  return !aliases || (isModSet(aliases->getModRefInfoMask(anywhereAround(other))) &&
-                      !aliases->isNoAlias(anywhereAround(store), anywhereAround(other)));
 }
 
 static InstructionCost costInLanes(const TargetTransformInfo &target, const Loop &loop,

@@ -1,4 +1,4 @@
-/* Exact answers from scalar evolution and alias analysis, on which a rewrite may rest. */
+/* Exact answers from scalar evolution, on which a rewrite may rest. */
 #ifndef UCLANG_PASSES_LLVM_EVOLUTION_H
 #define UCLANG_PASSES_LLVM_EVOLUTION_H
 
@@ -24,9 +24,6 @@ bool uc_is_known_before(struct uc_function *function, const struct uc_formula *f
 bool uc_never_wraps(struct uc_function *function, LLVMValueRef value);
 /* Bits that an integer provably fits in, read without a sign. */
 unsigned uc_unsigned_bits(struct uc_function *function, LLVMValueRef value);
-/* Whether a store may meet a load or store, in any two iterations of a loop that has no inlined
- * function with `restrict` parameters inside. In a loop pass, it may always. */
-bool uc_may_alias(struct uc_function *function, LLVMValueRef store, LLVMValueRef other);
 
 /* The reciprocal throughput of the instruction on so many lanes. */
 unsigned uc_cost_in_lanes(struct uc_function *function, struct uc_loop *loop,

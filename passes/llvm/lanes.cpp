@@ -21,6 +21,8 @@ static MemoryLocation anywhereIn(Instruction &access) {
 }
 
 bool uc_may_overlap(uc_function *function, LLVMValueRef accessHandle, LLVMValueRef otherHandle) {
+  if (!context(function).aliases())
+    return true;
   BatchAAResults aliases(*context(function).aliases());
   aliases.enableCrossIterationMode();
   MemoryLocation place = anywhereIn(*unwrap<Instruction>(accessHandle));

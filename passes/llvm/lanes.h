@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Whether a load or store may touch what the other instruction does, in any two iterations of the
- * loops around them. */
+ * loops around them. In a loop pass, it always may. */
 bool uc_may_overlap(struct uc_function *function, LLVMValueRef access, LLVMValueRef other);
 /* Whether the next instruction is certain to run, and no other thread can tell when this one does.
  */

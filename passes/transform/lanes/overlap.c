@@ -58,7 +58,7 @@ static enum relation relate(struct uc_lanes *lanes, LLVMValueRef earlier, LLVMVa
                             unsigned width) {
   bool is_store = LLVMIsAStoreInst(earlier);
   if ((!is_store && !LLVMIsAStoreInst(later)) ||
-      !uc_may_alias(lanes->function, is_store ? earlier : later, is_store ? later : earlier))
+      !uc_may_overlap(lanes->function, is_store ? later : earlier, is_store ? earlier : later))
     return APART;
   int64_t stride = uc_lane_value(lanes, earlier)->stride, distance;
   if (stride != uc_lane_value(lanes, later)->stride ||
