@@ -18,7 +18,9 @@ struct NotedLoop {
   MDNode *id;
 };
 
-bool dropsIDs(StringRef pass) { return pass == "SimplifyCFGPass" || pass == "JumpThreadingPass"; }
+bool dropsIDs(StringRef pass) {
+  return pass == "SimplifyCFGPass" || pass == "JumpThreadingPass" || pass == "SCCPPass";
+}
 
 bool dropsLocations(StringRef pass) { return pass == "LoopVectorizePass"; }
 
