@@ -26,6 +26,7 @@ SAMPLES_PER_SECOND = 10000
 class Extent:
     start: Place
     end: Place
+    function: str
 
 
 @dataclass
@@ -54,12 +55,16 @@ def parse_extents(ir: str) -> set[Extent]:
         file = os.path.normpath(member(member(member(node, "scope"), "file"), "filename"))
         return Place(file, int(member(node, "line")), int(member(node, "column")))
 
+    def function(node: str) -> str:
+        is_found = nodes[node].startswith("!DISubprogram")
+        return member(node, "name") if is_found else function(member(node, "scope"))
+
     extents = set()
     for loop in re.findall(r"!llvm\.loop !(\d+)", ir):
         operands = re.findall(r"!(\d+)", nodes[loop])
-        places = [place(node) for node in operands if nodes[node].startswith("!DILocation")]
-        if len(places) == 2:
-            extents.add(Extent(*places))
+        ends = [node for node in operands if nodes[node].startswith("!DILocation")]
+        if len(ends) == 2:
+            extents.add(Extent(place(ends[0]), place(ends[1]), function(ends[0])))
     return extents
 
 
