@@ -34,6 +34,8 @@ const struct uc_key_info uc_schema[UC_KEY_COUNT] = {
     [UC_MIN_SAVINGS_PERCENT] = NUMBER_OR("min_savings_percent", 0, 100, 15,
                                          "share of the unrolled code that must simplify away"),
     [UC_MAX_SIZE] = NUMBER_OR("max_size", 0, LARGEST, 4000, "largest size after simplification"),
+    [UC_MAX_GROWTH] =
+        NUMBER("max_growth", 0, LARGEST, "most bytes that the heuristic may add to a file"),
     [UC_MAX_ITERATIONS] = NUMBER_OR("max_iterations", 0, 1000000, 1000,
                                     "iterations simulated before the estimate is scaled"),
     [UC_MAX_REGISTERS] = NUMBER("max_registers", 1, LARGEST, "most live values"),

@@ -1,5 +1,6 @@
 // Sessions, and access to a function's analyses.
 #include "passes/llvm/context.h"
+#include "passes/growth/allot.h"
 #include "passes/remarks/verdicts.h"
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -21,7 +22,10 @@ Session::Session(PassBuilder &builder) : uc_session(), builder(builder) {
   verdicts = uc_verdicts_new();
 }
 
-Session::~Session() { uc_verdicts_free(verdicts); }
+Session::~Session() {
+  uc_verdicts_free(verdicts);
+  uc_claims_free(claims);
+}
 
 // A PassBuilder keeps its tuning options private, but they show in the pipelines that it builds.
 // clang ties interleaving to unrolling.
@@ -36,6 +40,18 @@ void Session::readTuning() {
   forced_only = !StringRef(text).contains("no-interleave-forced-only");
   vectorizes = StringRef(text).contains("no-vectorize-forced-only");
   vectorizesStraightCode = StringRef(text).contains("SLPVectorizerPass");
+}
+
+// The processor and its features are attributes of each function.
+TargetMachine *Session::machineFor(const Module &module) {
+  std::string error;
+  if (!trialMachine)
+    if (const Target *found = TargetRegistry::lookupTarget(module.getTargetTriple(), error))
+      trialMachine.reset(found->createTargetMachine(
+          module.getTargetTriple(), "", "", {},
+          module.getPICLevel() == PICLevel::NotPIC ? Reloc::Static : Reloc::PIC_, std::nullopt,
+          level > 2 ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::Default));
+  return trialMachine.get();
 }
 
 static uc_function describe(Session &session, Function &function) {
@@ -85,19 +101,6 @@ const TargetTransformInfo &FunctionContext::target() {
 
 TargetLibraryInfo &FunctionContext::library() {
   return results ? results->TLI : manager->getResult<TargetLibraryAnalysis>(function());
-}
-
-// The processor and its features are attributes of each function.
-TargetMachine *FunctionContext::machine() {
-  const Module &module = *function().getParent();
-  std::string error;
-  if (!owner().trialMachine)
-    if (const Target *found = TargetRegistry::lookupTarget(module.getTargetTriple(), error))
-      owner().trialMachine.reset(found->createTargetMachine(
-          module.getTargetTriple(), "", "", {},
-          module.getPICLevel() == PICLevel::NotPIC ? Reloc::Static : Reloc::PIC_, std::nullopt,
-          session->level > 2 ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::Default));
-  return owner().trialMachine.get();
 }
 
 OptimizationRemarkEmitter &FunctionContext::remarks() {

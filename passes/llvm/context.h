@@ -28,6 +28,8 @@ struct Session : uc_session {
 
   // Fills in what the command line says of unrolling and vectorizing.
   void readTuning();
+  // A code generator like the real one, or null.
+  llvm::TargetMachine *machineFor(const llvm::Module &module);
 
   llvm::PassBuilder &builder;
   llvm::OptimizationLevel optimization;
@@ -66,8 +68,7 @@ public:
   llvm::AssumptionCache &assumptions();
   const llvm::TargetTransformInfo &target();
   llvm::TargetLibraryInfo &library();
-  // A code generator like the real one, or null.
-  llvm::TargetMachine *machine();
+  llvm::TargetMachine *machine() { return owner().machineFor(*function().getParent()); }
   llvm::OptimizationRemarkEmitter &remarks();
   // These are null in a loop pass; the last two also without a profile.
   llvm::AAResults *aliases();

@@ -1,4 +1,5 @@
 // The pass plugin's entry point: where in LLVM's pipeline each stage runs.
+#include "passes/growth/allot.h"
 #include "passes/hints.h"
 #include "passes/instrument/trip_counts.h"
 #include "passes/llvm/compat.h"
@@ -23,7 +24,7 @@ namespace {
 struct StartPass : PassInfoMixin<StartPass> {
   explicit StartPass(Session &session) : session(session) {}
   static bool isRequired() { return true; }
-  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &manager) {
     session.has_ended = false;
     session.explaining = remarksAreRead(module.getContext());
     bool changed = stampFromPolicy(module, session.explaining);
@@ -34,7 +35,19 @@ struct StartPass : PassInfoMixin<StartPass> {
       if (session.explaining)
         uc_verdicts_expect(session.verdicts, &site);
     }
+    if (!session.in_rehearsal)
+      allotGrowth(module, manager);
     return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+  void allotGrowth(Module &module, ModuleAnalysisManager &manager) {
+    uc_claims_free(std::exchange(session.claims, nullptr));
+    for (const uc_site &site : sitesSetting(module, UC_MAX_GROWTH))
+      uc_note_growth_limit(&session, &site);
+    if (!session.claims)
+      return;
+    session.analyses = &manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    uc_allot_growth(&session, wrap(&module));
   }
   Session &session;
 };

@@ -278,6 +278,20 @@ std::vector<uc_site> sitesOf(const Module &module) {
   return sites;
 }
 
+std::vector<uc_site> sitesSetting(const Module &module, uc_key key) {
+  const auto isKey = [&](const Metadata *each) {
+    return propertyName(each) == uc_schema[key].name;
+  };
+  std::vector<uc_site> sites;
+  for (const StringRef name : {functionSitesName, loopSitesName})
+    if (const NamedMDNode *list = module.getNamedMetadata(name))
+      for (const MDNode *site : list->operands())
+        if (const auto *settings = dyn_cast_or_null<MDNode>(settingsIn(*site));
+            settings && any_of(settings->operands(), isKey))
+          sites.push_back(decodeSite(*site));
+  return sites;
+}
+
 std::vector<uc_site> sitesLeftIn(const Function &function) {
   std::vector<uc_site> sites;
   if (const NamedMDNode *list = function.getParent()->getNamedMetadata(loopSitesName))

@@ -26,6 +26,9 @@ const char *pathOf(const llvm::DILocation &location);
 // One site for each source loop that the module had when it was stamped, in source order.
 std::vector<uc_site> sitesOf(const llvm::Module &module);
 
+// The sites of loops and of functions at which the key is set.
+std::vector<uc_site> sitesSetting(const llvm::Module &module, uc_key key);
+
 // The sites whose branches back are still in the function, even if they close no natural loop.
 std::vector<uc_site> sitesLeftIn(const llvm::Function &function);
 

@@ -2,6 +2,8 @@
  * best result, is worth the work, and fits the budget. */
 #include "passes/planner/search.h"
 #include "passes/analysis/shapes.h"
+#include "passes/growth/claims.h"
+#include "passes/hints.h"
 #include "passes/planner/budget.h"
 #include "passes/planner/objective.h"
 #include "passes/planner/trials.h"
@@ -29,6 +31,8 @@ struct uc_search {
   enum { NOT_BEGUN, BEGUN, FAILED } state;
   struct uc_trials trials;
   struct uc_candidate best;
+  struct uc_candidate refused; /* The best for which max_growth had no room. */
+  struct uc_claim *rivals;
   /* For bench/calibrate.py: with UCLANG_CANDIDATE=N, each loop gets its Nth candidate or none. */
   long wanted, entered;
   struct uc_candidate forced;
@@ -70,8 +74,13 @@ static void enter(struct uc_search *search, struct uc_candidate *candidate) {
     search->forced = *candidate;
     search->forced.value = 1;
   }
-  if (uc_is_better(&search->objective, candidate, &search->best))
+  if (!uc_is_better(&search->objective, candidate, &search->best))
+    return;
+  if (uc_hint(search->facts->loop, UC_HINT_ROLLED, 0) ||
+      uc_may_grow(search->facts->tree->function, candidate, &search->rivals))
     search->best = *candidate;
+  else if (candidate->value > search->refused.value)
+    search->refused = *candidate;
 }
 
 bool uc_improve(struct uc_search *search, struct uc_candidate *candidate,
@@ -184,6 +193,8 @@ struct uc_candidate uc_search(struct uc_loop_facts *facts, struct uc_searches *s
   for (struct proposal *each = search.proposals; each; each = each->next)
     if (each->author->decline)
       each->author->decline(facts, &each->candidate, each->reason);
+  if (search.refused.value > search.best.value)
+    uc_record_refused_plan(facts->tree->function, &search.refused);
   if (search.state == BEGUN) {
     uc_end_trials(&search.trials);
     searches->is_refined = true;

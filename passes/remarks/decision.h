@@ -44,6 +44,7 @@ enum uc_reason {
   UC_WHY_NO_TRIAL,
   UC_WHY_NO_MODEL,
   UC_WHY_BUDGET,
+  UC_WHY_GROWTH, /* `speedup` and `growth` are what max_growth had no room for. */
   UC_WHY_ONLY_CONSTANTS,
   UC_WHY_COLD,
   UC_WHY_MINOR,

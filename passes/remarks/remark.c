@@ -78,7 +78,7 @@ static void add_reason(struct draft *draft, const struct uc_site *site,
                        const struct uc_decision *decision) {
   fputs(uc_reason_name(decision->reason), field(draft, "Reason"));
   bool is_over = decision->reason == UC_WHY_LIMIT || decision->is_over_limit;
-  if (is_over || decision->reason == UC_WHY_FORBIDDEN) {
+  if (is_over || decision->reason == UC_WHY_FORBIDDEN || decision->reason == UC_WHY_GROWTH) {
     fputs(uc_schema[decision->limit].name, field(draft, "Limit"));
     uc_write_origin(field(draft, "SetAt"), site, decision->limit);
   }

@@ -28,6 +28,8 @@ void uc_record(struct uc_function *function, const struct uc_site *site,
 #define UC_ROLLED UINT64_MAX
 /* Stands for it in an opinion that only names an `obstacle`. */
 #define UC_AS_NEST (UINT64_MAX - 1)
+/* And in one that gives the gain for which max_growth had no room. */
+#define UC_AS_REFUSED (UINT64_MAX - 2)
 
 /* Records why the heuristic does not unroll a loop completely, for its verdict to draw on. `trips`
  * tells the copies in one function apart: it is the exact trip count, 0 or UC_ROLLED. */

@@ -52,6 +52,7 @@ static const struct {
                          "it holds code that the model cannot time, or would take too long to try"},
     [UC_WHY_NO_MODEL] = {"no-model", "the heuristic has no model of this target"},
     [UC_WHY_BUDGET] = {"budget", "trying it would take this file's compile past its budget"},
+    [UC_WHY_GROWTH] = {"growth", " leaves no room for the heuristic's plan"},
     [UC_WHY_ONLY_CONSTANTS] = {"only-constants",
                                "it would only store or pass constants, in more code"},
     [UC_WHY_COLD] = {"cold", "the code is cold or optimized for size, and would grow"},
@@ -122,15 +123,18 @@ void uc_write_reason(FILE *out, const struct uc_site *site, const struct uc_deci
     fputs(burdens[decision->burden], out);
   if (reason == UC_WHY_LIMIT || decision->is_over_limit)
     write_excess(out, site, decision);
-  if (reason == UC_WHY_FORBIDDEN)
+  if (reason == UC_WHY_FORBIDDEN || reason == UC_WHY_GROWTH)
     write_key(out, site, decision->limit);
-  else if (reason == UC_WHY_SHORT)
+  if (reason == UC_WHY_SHORT)
     fprintf(out, "it runs at most %" PRIu64 " time%s", decision->reached,
             plural(decision->reached));
-  else if (reason != UC_WHY_LIMIT)
+  else if (reasons[reason].text)
     fprintf(out, "%s%s", decision->is_over_limit ? ", and " : "", reasons[reason].text);
   if (decision->speedup) {
-    fputs(reason == UC_WHY_NO_GAIN ? " (unrolled: " : " (rolled: ", out);
+    fputs(reason == UC_WHY_NO_GAIN  ? " (unrolled: "
+          : reason == UC_WHY_GROWTH ? " ("
+                                    : " (rolled: ",
+          out);
     write_trial(out, decision);
     fputs(")", out);
   }
@@ -271,6 +275,8 @@ static void write_action(FILE *out, const struct uc_decision *decision) {
 static const char *lead_to_reason(const struct uc_decision *decision) {
   if (decision->action == UC_KEPT)
     return ": ";
+  if (decision->reason == UC_WHY_GROWTH)
+    return "; ";
   if ((decision->is_opinion && decision->reason != UC_WHY_SHORT) ||
       (decision->reason == UC_WHY_LIMIT && decision->limit == UC_FULL_MAX_COUNT))
     return "; not unrolled completely: ";

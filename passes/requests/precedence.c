@@ -9,7 +9,7 @@ static void unset(struct uc_settings *settings, enum uc_key key) {
 /* Whether `key` bears on how a loop is unrolled, so that an unroll hint has the last word on it. */
 static bool steers_unrolling(enum uc_key key) {
   return key != UC_MAX_COPIES && key != UC_VECTORIZE && key != UC_HEURISTIC &&
-         key != UC_OVERRIDE_PRAGMAS && !uc_is_nest_key(key);
+         key != UC_MAX_GROWTH && key != UC_OVERRIDE_PRAGMAS && !uc_is_nest_key(key);
 }
 
 static bool sets_factor(const struct uc_settings *settings) {

@@ -3,6 +3,7 @@
 #include "passes/requests/request.h"
 #include "passes/analysis/body.h"
 #include "passes/cost/targets.h"
+#include "passes/growth/claims.h"
 #include "passes/hints.h"
 #include "passes/stages.h"
 
@@ -50,8 +51,14 @@ enum uc_author uc_author_of(const struct uc_request *request, const struct uc_si
                                                                              : UC_BY_POLICY;
 }
 
+bool uc_heuristic_is_set_off(struct uc_function *function, const struct uc_settings *settings) {
+  const struct uc_claims *claims = function->session->claims;
+  return !uc_value(settings, UC_HEURISTIC, true) ||
+         (claims && claims->mode == UC_WITHOUT_HEURISTIC);
+}
+
 bool uc_heuristic_is_asked_for(struct uc_function *function, const struct uc_settings *settings) {
-  return uc_value(settings, UC_HEURISTIC, true) &&
+  return !uc_heuristic_is_set_off(function, settings) &&
          (function->session->level > 1 || uc_is_set(settings, UC_HEURISTIC) ||
           uc_is_set(settings, UC_MIN_SAVINGS_PERCENT) || uc_is_set(settings, UC_MAX_SIZE));
 }

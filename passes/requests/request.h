@@ -31,6 +31,8 @@ void uc_withdraw_pragma(struct uc_loop *loop);
 /* Who made the request. */
 enum uc_author uc_author_of(const struct uc_request *request, const struct uc_site *site);
 
+/* Whether the loop is to be compiled as clang would, but for what the policy asks. */
+bool uc_heuristic_is_set_off(struct uc_function *function, const struct uc_settings *settings);
 /* Whether uclang's own judgement is on for a loop with these settings. */
 bool uc_heuristic_is_asked_for(struct uc_function *function, const struct uc_settings *settings);
 /* And the cost model knows the target. */

@@ -2,6 +2,7 @@
  * vectorizer can act, or into spills. */
 #include "passes/analysis/shapes.h"
 #include "passes/cost/cycles.h"
+#include "passes/growth/claims.h"
 #include "passes/hints.h"
 #include "passes/planner/budget.h"
 #include "passes/planner/objective.h"
@@ -11,6 +12,7 @@
 #include "passes/transform/lanes/lanes.h"
 #include "passes/transform/table.h"
 #include "passes/unroll/unroll.h"
+#include <math.h>
 
 enum {
   /* Shorter loops are left to LLVM: little is at stake. */
@@ -24,6 +26,8 @@ enum {
 };
 
 static const double SPILL_FREE_SPEED = 0.93;
+/* What vectorizing a short row is taken to gain, before the planner has seen it. */
+static const double USUAL_ROW_SPEEDUP = 2;
 
 /* A library's comparison of a given string with each name of a table. One that also takes a length
  * may become a few instructions once that is a constant. */
@@ -156,11 +160,33 @@ static bool wins_rolled(struct uc_visit *visit) {
   return wins;
 }
 
+/* Even a loop that is smaller rolled may let its function be inlined in more places. The claim
+ * covers what the planner goes on to do with the loop. */
+static bool has_room(struct uc_visit *visit, enum uc_reason reason) {
+  struct uc_decision *decision = &visit->decision;
+  struct uc_gain tried = {decision->speedup, decision->growth};
+  int64_t body = (int64_t)visit->facts.size * UC_BYTES_PER_INSTRUCTION;
+  struct uc_candidate rolled = {.gain = tried, .evidence = UC_MODELLED};
+  if (!tried.speedup)
+    rolled.gain = reason == UC_WHY_CALLS
+                      ? (struct uc_gain){1, body - body * visit->facts.trips.exact}
+                      : (struct uc_gain){USUAL_ROW_SPEEDUP, body};
+  struct uc_objective objective = uc_objective_for(1, &visit->site.settings);
+  rolled.value = fmax(uc_value_of(&objective, &rolled), objective.byte_price);
+  if (uc_may_grow(visit->function, &rolled, NULL))
+    return true;
+  uc_record_refusal(visit->function, &visit->site, tried);
+  decision->speedup = 0;
+  decision->growth = 0;
+  return false;
+}
+
 bool uc_keeps_rolled(struct uc_visit *visit) {
   bool is_row = awaits_row_vectorizer(visit);
   enum uc_reason reason = is_row ? UC_WHY_VECTORIZES : uc_harm_of_unrolling(visit);
   bool can_try = visit->point == UC_EARLY && !visit->function->session->in_trial;
-  if (!reason || (reason != UC_WHY_CALLS && !is_row && !(can_try && wins_rolled(visit))))
+  if (!reason || (reason != UC_WHY_CALLS && !is_row && !(can_try && wins_rolled(visit))) ||
+      !has_room(visit, reason))
     return false;
   uc_set_hint(visit->loop, UC_HINT_ROLLED, 1);
   visit->decision.author = UC_BY_HEURISTIC;

@@ -32,7 +32,7 @@ static void look_for_orders(struct uc_function *function, struct uc_loop *loop, 
   struct uc_site site = uc_site_of(loop);
   struct uc_request request = uc_request_of(function, loop, &site);
   bool may_fail =
-      is_unsafe_in_linker(loop, &request) && uc_value(&site.settings, UC_HEURISTIC, true);
+      is_unsafe_in_linker(loop, &request) && !uc_heuristic_is_set_off(function, &site.settings);
   bool is_ruled = request.wish != UC_WISH_OFF &&
                   (is_governed(&site.settings) || uc_hint(loop, UC_HINT_ROLLED, 0));
   *(bool *)found |= uc_declines_request(function, loop) || uc_hint(loop, UC_HINT_DECLINED, 0) ||

@@ -151,7 +151,7 @@ static struct uc_unrolling fall_back(struct uc_visit *visit, unsigned most) {
 static bool is_too_early(const struct uc_visit *visit) {
   const struct uc_trips *trips = &visit->facts.trips;
   bool follows_clang = !trips->exact && !trips->max && UC_LLVM_UNROLLS_UNBOUNDED_EARLY &&
-                       !uc_value(&visit->site.settings, UC_HEURISTIC, true);
+                       uc_heuristic_is_set_off(visit->function, &visit->site.settings);
   return visit->point == UC_EARLY && !follows_clang;
 }
 

@@ -1,6 +1,7 @@
 /* Stands in for LLVM's unroller: chooses a step for one loop, applies it, and records the result.
  */
 #include "passes/unroll/unroll.h"
+#include "passes/growth/claims.h"
 #include "passes/hints.h"
 #include "passes/nests/stage.h"
 #include "passes/remarks/verdicts.h"
@@ -55,7 +56,7 @@ static enum uc_outcome apply(struct uc_visit *visit, struct uc_unrolling step) {
 }
 
 static bool is_heuristic_set_off(const struct uc_visit *visit) {
-  return !uc_value(&visit->site.settings, UC_HEURISTIC, true);
+  return uc_heuristic_is_set_off(visit->function, &visit->site.settings);
 }
 
 /* Returns whether the loop can be unrolled at all. */
@@ -160,6 +161,7 @@ static void conclude(struct uc_visit *visit, enum uc_outcome outcome) {
   const struct uc_decision *as_nest = uc_opinion(visit->function, &visit->site, UC_AS_NEST, 1);
   if (as_nest && outcome == UC_UNCHANGED && uc_child_loop(visit->function, visit->loop, 0))
     decision->obstacle = as_nest->obstacle;
+  uc_explain_refusal(visit->function, &visit->site, decision);
   uc_note_override(visit);
   uc_describe_vectorizing(&visit->vector, decision);
   if (decision->action == UC_KEPT && decision->peeled)
@@ -219,6 +221,7 @@ void uc_leave_to_linker(struct uc_function *function, struct uc_loop *loop) {
   } else {
     visit.decision.action = UC_LEFT_TO_LINKER;
     uc_add_opinion(&visit);
+    uc_explain_refusal(function, &visit.site, &visit.decision);
   }
   uc_record(function, &visit.site, &visit.decision);
 }

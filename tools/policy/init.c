@@ -20,8 +20,9 @@ static const char opening[] =
 static const char closing[] =
     "};\n"
     "\n"
-    "# Settings for some loops, chosen by file, function, loop, line and target. Later rules win.\n"
-    "# Commas go between rules, and none after the last.\n"
+    "# Settings for some loops, chosen by file, function, inlined_into, loop, line, target and "
+    "cpu.\n"
+    "# Later rules win. Commas go between rules, and none after the last.\n"
     "rules = (\n"
     "  # { file = \"third_party/**\"; unroll = \"off\"; },\n"
     "  # { function = [ \"conv_*\", \"dsp::Fir::run\" ]; min_savings_percent = 10; },\n"

@@ -40,7 +40,8 @@ const struct uc_verdict_field uc_verdict_fields[] = {
 };
 
 bool uc_trial_was_rejected(const struct uc_verdict *verdict) {
-  return verdict->speedup > 0 && !strcmp(verdict->reason, "no-gain");
+  return verdict->speedup > 0 &&
+         (!strcmp(verdict->reason, "no-gain") || !strcmp(verdict->reason, "growth"));
 }
 
 bool uc_has_pragma(const struct uc_verdict *verdict) {

@@ -3,6 +3,7 @@
  * calls with the same values share. A wrapper pays by the calls that it makes in turn. */
 #include "passes/transform/copies/calls.h"
 #include "passes/analysis/shapes.h"
+#include "passes/growth/claims.h"
 #include "passes/llvm/cloning.h"
 #include "passes/llvm/frequencies.h"
 #include "passes/planner/budget.h"
@@ -50,6 +51,7 @@ struct variant {
   LLVMValueRef *values;
   const struct uc_site *loop; /* One that needs them, for its settings. */
   struct uc_gain gain;
+  bool is_refused; /* By max_growth. */
   struct copy *copies;
   struct variant *next;
 };
@@ -241,9 +243,8 @@ static void optimize(struct specializer *self, struct uc_function *copy, LLVMVal
 /* Returns NULL if the budget is spent, or if a copy might round otherwise. */
 static LLVMValueRef build(struct specializer *self, const struct variant *variant,
                           LLVMValueRef *values) {
-  /* As GCC names such copies, which debuggers, profilers and demanglers know. */
   LLVMValueRef clone =
-      uc_clone_function(variant->callee, uc_text_of(".constprop.%u", self->copies).at);
+      uc_clone_function(variant->callee, uc_text_of(UC_COPY_SUFFIX "%u", self->copies).at);
   struct uc_function *copy = uc_open_function(self->session, clone);
   bool may_copy = uc_spend(copy, &variant->loop->settings, uc_function_size(clone)) &&
                   uc_can_keep_rounding(copy);
@@ -265,13 +266,24 @@ static bool serves(struct specializer *self, const struct copy *copy, LLVMValueR
   return true;
 }
 
+/* A wrapper's claim covers the copies that its own copy calls. */
+static bool has_room(struct specializer *self, struct variant *variant, struct origin origin) {
+  if (self->session->claims && origin.depth == UC_DEEPEST_CALL && !variant->is_refused) {
+    struct uc_function *callee = uc_open_function(self->session, variant->callee);
+    variant->is_refused = !uc_may_add_copy(callee, variant->loop, variant->gain, origin.weight);
+    uc_close_function(callee);
+  }
+  return !variant->is_refused || origin.depth < UC_DEEPEST_CALL;
+}
+
 static void specialize(struct specializer *self, LLVMValueRef call, struct origin origin) {
   struct variant *variant = variant_of(self, call, origin.depth);
   struct copy *copy = variant ? variant->copies : NULL;
   while (copy && !serves(self, copy, call))
     copy = copy->next;
   if (!copy) {
-    if (!variant || !uc_copy_pays(variant->gain, origin.weight, &variant->loop->settings))
+    if (!variant || !uc_copy_pays(variant->gain, origin.weight, &variant->loop->settings) ||
+        !has_room(self, variant, origin))
       return;
     copy = UC_NEW(self->pool, struct copy, 1);
     copy->values = shared_values(self, call, variant);

@@ -186,14 +186,17 @@ struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loo
   struct uc_usual usual = {0};
   double weight = UNPROFILED_WEIGHT;
   if (uc_has_profile(function)) {
-    usual = (struct uc_usual){profiled_trips(function, &count), 0, "the mean in its profile"};
+    usual = (struct uc_usual){.trips = profiled_trips(function, &count),
+                              .grounds = "the mean in its profile"};
     weight = 1;
   }
   bool may_matter = !uc_has_profile(function) || uc_profiled_hot(function, loop);
   if (!usual.trips && may_matter && variable && !uc_is_inside(outer, variable)) {
-    usual = (struct uc_usual){listed_trips(function, &count, variable), 0, "as the source allows"};
+    usual = (struct uc_usual){.trips = listed_trips(function, &count, variable),
+                              .grounds = "as the source allows"};
     if (!usual.trips && !uc_has_profile(function)) {
-      usual = (struct uc_usual){bound_trips(function, &count), 0, "its bound in the source"};
+      usual = (struct uc_usual){.trips = bound_trips(function, &count),
+                                .grounds = "its bound in the source"};
       weight = BOUND_WEIGHT;
     }
   }
@@ -201,10 +204,11 @@ struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loo
     return usual;
   struct uc_body nest = uc_survey(function, outer);
   usual.max_size = nest.size;
-  struct uc_gain gain = gain_of(function, loop, usual.trips, nest.size);
+  usual.gain = gain_of(function, loop, usual.trips, nest.size);
+  usual.weight = weight;
   bool pays = !nest.calls && nest.size <= LARGEST_NEST &&
               nest.size <= uc_value(&site->settings, UC_MAX_SIZE, 0) &&
-              uc_copy_pays(gain, weight, &site->settings) &&
+              uc_copy_pays(usual.gain, weight, &site->settings) &&
               uc_weight_in_function(function, outer) >= LEAST_WEIGHT;
   return pays ? usual : (struct uc_usual){0};
 }

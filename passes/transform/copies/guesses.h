@@ -2,12 +2,14 @@
 #ifndef UCLANG_PASSES_TRANSFORM_COPIES_GUESSES_H
 #define UCLANG_PASSES_TRANSFORM_COPIES_GUESSES_H
 
-#include "passes/bridge.h"
+#include "passes/planner/plan.h"
 
 struct uc_usual {
   uint64_t trips;      /* A list as in uc_size_at, which may be empty. */
   uint64_t max_size;   /* Of the nest to be copied. */
   const char *grounds; /* For the verdict. NULL if the policy lists the counts. */
+  struct uc_gain gain; /* Of a guess, with its weight as in uc_objective. */
+  double weight;
 };
 
 /* Empty unless copies for the counts would pay. */

@@ -2,6 +2,7 @@
  * heuristic has good grounds to expect. This comes before planning, so each copy is planned as the
  * constant nest that it is. */
 #include "passes/transform/copies/trips.h"
+#include "passes/growth/claims.h"
 #include "passes/hints.h"
 #include "passes/planner/budget.h"
 #include "passes/planner/transformation.h"
@@ -170,7 +171,7 @@ bool uc_awaits_copies(struct uc_loop *loop) {
 }
 
 struct marking {
-  bool has_asked, keeps_rounding;
+  bool has_asked, keeps_rounding, has_marked;
 };
 
 static void mark(struct uc_function *function, struct uc_loop *loop, void *data) {
@@ -182,19 +183,23 @@ static void mark(struct uc_function *function, struct uc_loop *loop, void *data)
   if (usual.grounds && !uc_spend(function, &site.settings, usual.max_size * length_of(usual.trips)))
     return;
   if (!marking->has_asked)
-    *marking = (struct marking){true, uc_can_keep_rounding(function)};
+    *marking =
+        (struct marking){.has_asked = true, .keeps_rounding = uc_can_keep_rounding(function)};
   if (!marking->keeps_rounding) {
     explain(function, loop, &usual, &(struct uc_decision){.reason = UC_WHY_ROUNDING});
     return;
   }
+  if (usual.grounds && !uc_may_add_copy(function, &site, usual.gain, usual.weight))
+    return;
   uc_set_hint(loop, PENDING, NOWHERE);
+  marking->has_marked = true;
   uc_set_hint(loop, VERSIONS, 1);
 }
 
 static void prepare(struct uc_function *function) {
   struct marking marking = {0};
   uc_each_loop(function, NULL, mark, &marking);
-  if (!marking.keeps_rounding)
+  if (!marking.has_marked)
     return;
   uc_pin_rounding(function);
   uc_rewrite_each(function, PENDING, make_copies);
