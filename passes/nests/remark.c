@@ -155,6 +155,18 @@ static void weigh_loop(struct uc_function *function, struct uc_loop *loop, void 
   }
 }
 
+/* Polly takes no array whose address is loaded or chosen inside the nest. */
+static bool has_fixed_arrays(struct uc_function *function, struct uc_loop *nest) {
+  UC_EACH_INSTRUCTION(each, nest) {
+    LLVMValueRef array = uc_address_of(each.at);
+    while (array && LLVMIsAGetElementPtrInst(array))
+      array = LLVMGetOperand(array, 0);
+    if (array && uc_is_inside(nest, array) && !uc_is_induction(function, array))
+      return false;
+  }
+  return true;
+}
+
 /* Returns whether the nest got a hint. */
 static bool hint_at(struct uc_function *function, struct uc_loop *nest) {
   struct prospect prospect = {.nest = nest};
@@ -162,7 +174,7 @@ static bool hint_at(struct uc_function *function, struct uc_loop *nest) {
   uc_each_loop(function, nest, weigh_loop, &prospect);
   const struct uc_site site = uc_site_of(nest);
   if (prospect.is_unfit || !(prospect.walks_columns || prospect.reuses) || !site.line ||
-      uc_survey(function, nest).calls)
+      uc_survey(function, nest).calls || !has_fixed_arrays(function, nest))
     return false;
   const struct uc_text remedy = setting_text(UC_POLLY, true);
   const struct uc_text message =

@@ -35,6 +35,12 @@ void calls(int n, float a[n][n]) {
       report(a[j][i]);
 }
 
+void rows_of_pointers(int n, float *a, float **b) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      a[j * 64 + i] = b[j][i];
+}
+
 #pragma uclang function polly(true)
 void asked(int n, float a[n][n]) {
   for (int i = 0; i < n; i++)
