@@ -129,12 +129,11 @@ static bool grant_batches(struct allotment *self) {
 }
 
 static void warn_unmeasured(const struct allotment *self) {
-  const struct uc_setting *limit = &self->claims->limit;
   uc_emit(LLVMGetModuleContext(self->module),
           &(struct uc_remark){
               .kind = UC_WARNING,
               .name = "Unmeasured",
-              .site = &(struct uc_site){.file = limit->file, .line = limit->line, .column = 1},
+              .site = &(struct uc_site){0},
               .symbol = "",
               .message = "max_growth: this file's size cannot be measured, so the heuristic is off "
                          "for it"});

@@ -30,8 +30,9 @@ struct Silence final : DiagnosticHandler {
 // The order of a value's uses bears on the code.
 std::unique_ptr<Module> copyInto(LLVMContext &context, const Module &module) {
   SmallString<0> bitcode;
-  raw_svector_ostream out(bitcode);
-  WriteBitcodeToFile(module, out, true);
+  BitcodeWriter writer(bitcode);
+  writer.writeModule(module, true);
+  writer.writeStrtab();
   return expectedToOptional(parseBitcodeFile({bitcode, module.getModuleIdentifier()}, context))
       .value_or(nullptr);
 }

@@ -39,3 +39,19 @@ static struct uc_loop_facts *gather_inside(struct uc_loop_tree *tree,
 }
 
 void uc_gather_facts(struct uc_loop_tree *tree) { tree->first = gather_inside(tree, NULL); }
+
+void uc_gather_quietly(struct uc_loop_tree *tree) {
+  struct uc_session *session = tree->function->session;
+  bool was_explaining = session->explaining;
+  session->explaining = false;
+  uc_gather_facts(tree);
+  session->explaining = was_explaining;
+}
+
+struct uc_loop_facts *uc_facts_of(const struct uc_loop_tree *tree, struct uc_loop *loop) {
+  struct uc_loop_facts *facts = tree->first;
+  while (facts->loop != loop)
+    facts =
+        uc_loop_contains(facts->loop, uc_loop_block(loop, 0)) ? facts->children : facts->sibling;
+  return facts;
+}

@@ -38,6 +38,9 @@ struct uc_loop_facts {
 
 /* Fills in `first`. */
 void uc_gather_facts(struct uc_loop_tree *tree);
+/* The same without remarks, which are the planner's to give. */
+void uc_gather_quietly(struct uc_loop_tree *tree);
+struct uc_loop_facts *uc_facts_of(const struct uc_loop_tree *tree, struct uc_loop *loop);
 
 /* Simulates the loop, and holds the estimate to the percentage cap, the absolute cap and the rest
  * (screen.c). Its inner loops must have been through this. */

@@ -1,5 +1,6 @@
 /* Plans a function. A loop gets its own best plan, or the best plans of the loops inside it if
  * those are worth more together. */
+#include "passes/advice/source.h"
 #include "passes/hints.h"
 #include "passes/planner/search.h"
 #include "passes/remarks/verdicts.h"
@@ -69,6 +70,8 @@ static void record(struct uc_loop_facts *first, const struct uc_candidate *aroun
         if ((*each)->explain)
           (*each)->explain(facts->tree->function, facts);
       }
+    if (!chosen)
+      uc_advise_on_source(facts);
     record(facts->children, chosen);
   }
 }

@@ -58,6 +58,17 @@ enum uc_reason {
 /* What about a loop makes it meet a limit. */
 enum uc_burden { UC_NO_BURDEN, UC_HOLDS_LOOPS, UC_MAKES_CALLS };
 
+/* A change to the source that would help. */
+enum uc_change {
+  UC_NO_CHANGE,
+  UC_MAKE_CONST,   /* `remedy_value` tables, of which `table` is the first. */
+  UC_LIST_TRIPS,   /* The estimate is for `remedy_value` iterations. */
+  UC_ADD_RESTRICT, /* So that the trip count need not be loaded again after each store. */
+};
+
+/* The estimated speed-up from which a setting is suggested for its gain. */
+#define UC_WORTH_SUGGESTING 1.05
+
 /* What stood in the way of transforming a nest: its name in a record, and in words. */
 struct uc_obstacle_text {
   const char *name, *text;
@@ -97,6 +108,9 @@ struct uc_decision {
   bool needs_override; /* In a rule, it takes override_pragmas. */
   enum uc_key remedy;
   uint64_t remedy_value;
+  enum uc_change change; /* In place of a setting. */
+  const char *table;
+  double remedy_speedup; /* What either is expected to gain, or 0. */
 
   uint64_t size, new_size;     /* In cost units. */
   struct uc_estimate estimate; /* Empty unless the loop was simulated. */
@@ -113,7 +127,8 @@ static inline void uc_suggest(struct uc_decision *decision, enum uc_key key, uin
 /* Whether what stopped the loop is a setting of the user's. */
 static inline bool uc_meets_own_limit(const struct uc_settings *settings,
                                       const struct uc_decision *decision) {
-  return (decision->reason == UC_WHY_LIMIT || decision->reason == UC_WHY_FORBIDDEN) &&
+  return (decision->reason == UC_WHY_LIMIT || decision->reason == UC_WHY_FORBIDDEN ||
+          decision->is_over_limit) &&
          uc_is_set(settings, decision->limit);
 }
 

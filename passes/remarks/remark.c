@@ -86,10 +86,18 @@ static void add_reason(struct draft *draft, const struct uc_site *site,
     number(draft, "Reached", decision->reached);
     number(draft, "Allowed", decision->allowed);
   }
-  if (!uc_has_remedy(decision))
-    return;
-  uc_write_setting(field(draft, "Remedy"), decision->remedy, decision->remedy_value);
-  if (decision->needs_override)
+}
+
+static void add_remedy(struct draft *draft, const struct uc_decision *decision) {
+  if (decision->change)
+    uc_write_change(field(draft, "Remedy"), decision);
+  else if (decision->reason && uc_has_remedy(decision))
+    uc_write_setting(field(draft, "Remedy"), decision->remedy, decision->remedy_value);
+  else if (decision->obstacle && !strcmp(decision->obstacle->name, "aliasing"))
+    fputs("restrict on its pointers", field(draft, "Remedy"));
+  if (decision->remedy_speedup)
+    fprintf(field(draft, "RemedySpeedup"), "%.2f", decision->remedy_speedup);
+  if (decision->reason && decision->needs_override)
     fputs("true", field(draft, "Override"));
 }
 
@@ -131,6 +139,7 @@ void uc_report_verdict(LLVMContextRef context, const struct uc_site *site, const
     add_trial(&draft, decision->speedup, decision->growth);
   if (decision->reason)
     add_reason(&draft, site, decision);
+  add_remedy(&draft, decision);
   if (decision->obstacle)
     fputs(decision->obstacle->name, field(&draft, "Obstacle"));
   if (decision->is_unmet)

@@ -39,6 +39,7 @@ struct entry {
   struct fate *fates, **last_fate;
   struct opinion *opinions;
   struct note *notes;
+  bool has_unmet_note;
   struct entry *next, *next_at_place;
 };
 
@@ -176,6 +177,13 @@ void uc_record_note(struct uc_function *function, const struct uc_site *site, co
   }
 }
 
+void uc_record_unmet_note(struct uc_function *function, const struct uc_site *site,
+                          const char *text) {
+  uc_record_note(function, site, text);
+  if (function->session->explaining)
+    entry_for(function->session->verdicts, site)->has_unmet_note = true;
+}
+
 void uc_record_opinion(struct uc_function *function, const struct uc_site *site, uint64_t trips,
                        const struct uc_decision *decision) {
   if (!function->session->explaining)
@@ -185,6 +193,8 @@ void uc_record_opinion(struct uc_function *function, const struct uc_site *site,
   struct opinion *opinion = UC_NEW(verdicts->pool, struct opinion, 1);
   *opinion = (struct opinion){*decision, symbol_of(function), trips, entry->opinions};
   opinion->decision.estimate.table = NULL;
+  if (decision->table)
+    opinion->decision.table = keep(verdicts, decision->table);
   entry->opinions = opinion;
 }
 
@@ -241,6 +251,14 @@ static char *text_of(const struct fate *fate, size_t room) {
   brief.is_over_limit = false;
   brief.chosen_width = 0;
   brief.estimate.table_loads = brief.estimate.promoted_arrays = 0;
+  text = drop_folders(words_for(&fate->site, &brief));
+  if (!text || strlen(text) <= room || !(brief.change || brief.obstacle))
+    return text;
+  free(text);
+  if (brief.obstacle)
+    brief.obstacle = NULL;
+  else
+    brief.change = UC_NO_CHANGE;
   return drop_folders(words_for(&fate->site, &brief));
 }
 
@@ -355,7 +373,9 @@ static void give_verdict(LLVMContextRef context, const struct entry *entry, unsi
     append(message, note->text, further ? COUNT_ROOM : 0);
   if (further)
     append(message, uc_text_of("and %u more outcome%s", further, further > 1 ? "s" : "").at, 0);
-  uc_report_verdict(context, site, lead->symbol, &lead->decision, total, message);
+  struct uc_decision fields = lead->decision;
+  fields.is_unmet |= entry->has_unmet_note;
+  uc_report_verdict(context, site, lead->symbol, &fields, total, message);
 }
 
 static void warn(LLVMContextRef context, const struct fate *fate) {

@@ -30,6 +30,8 @@ void uc_record(struct uc_function *function, const struct uc_site *site,
 #define UC_AS_NEST (UINT64_MAX - 1)
 /* And in one that gives the gain for which max_growth had no room. */
 #define UC_AS_REFUSED (UINT64_MAX - 2)
+/* And in one that only names a `change`. */
+#define UC_AS_ADVICE (UINT64_MAX - 3)
 
 /* Records why the heuristic does not unroll a loop completely, for its verdict to draw on. `trips`
  * tells the copies in one function apart: it is the exact trip count, 0 or UC_ROLLED. */
@@ -49,6 +51,9 @@ void uc_record_default(struct uc_function *function, const struct uc_site *site,
 
 /* Adds a clause to the loop's verdict, which speaks of no one copy. The same text stands once. */
 void uc_record_note(struct uc_function *function, const struct uc_site *site, const char *text);
+/* The same for a clause that tells of a request that was not carried out. It earns no warning. */
+void uc_record_unmet_note(struct uc_function *function, const struct uc_site *site,
+                          const char *text);
 
 /* Emits the verdicts, and a warning for each loop on which a request was not met. */
 void uc_verdicts_publish(struct uc_session *session, LLVMContextRef context);

@@ -97,6 +97,57 @@ static void write_excess(FILE *out, const struct uc_site *site,
   write_place(out, site, decision->limit);
 }
 
+/* clang names a function's static tables function.table in C, and literals .str. */
+static void write_table(FILE *out, const char *symbol) {
+  if (!symbol || !*symbol || *symbol == '.') {
+    fputs("constant data", out);
+    return;
+  }
+  struct uc_text text;
+  uc_demangle(symbol, text.at, sizeof text.at);
+  const char *name = text.at;
+  for (char *at = text.at; *at; at++)
+    if (*at == '.' && isdigit((unsigned char)at[1]))
+      at[0] = at[1] = '\0'; /* LLVM numbers names that clash. */
+    else if (*at == '.' || *at == ':')
+      name = at + 1;
+  fprintf(out, "'%s'", name);
+}
+
+void uc_write_change(FILE *out, const struct uc_decision *decision) {
+  switch (decision->change) {
+  case UC_MAKE_CONST:
+    fputs("making ", out);
+    write_table(out, decision->table);
+    fputs(decision->remedy_value > 1 ? " and its other tables const" : " const", out);
+    break;
+  case UC_LIST_TRIPS:
+    fputs("listing its usual counts in trips", out);
+    break;
+  case UC_ADD_RESTRICT:
+    fputs("restrict or a local copy of its bound", out);
+    break;
+  case UC_NO_CHANGE:
+    break;
+  }
+}
+
+static void write_source_advice(FILE *out, const struct uc_decision *decision) {
+  static const char *const leads[] = {[UC_MAKE_CONST] = "; ",
+                                      [UC_LIST_TRIPS] = "; if it is short, ",
+                                      [UC_ADD_RESTRICT] =
+                                          "; a store may change where it ends, which "};
+  fputs(leads[decision->change], out);
+  uc_write_change(out, decision);
+  if (decision->change == UC_ADD_RESTRICT)
+    fputs(" would rule out", out);
+  else if (decision->change == UC_LIST_TRIPS)
+    fprintf(out, " would pay (estimated %.2fx for %" PRIu64 ")", decision->remedy_speedup,
+            decision->remedy_value);
+  else
+    fprintf(out, " would let it unroll (estimated %.2fx the speed)", decision->remedy_speedup);
+}
+
 static void write_remedy(FILE *out, const struct uc_decision *decision) {
   if (!uc_has_remedy(decision)) {
     if (decision->has_remedy)
@@ -109,6 +160,8 @@ static void write_remedy(FILE *out, const struct uc_decision *decision) {
   uc_write_setting(out, decision->remedy, decision->remedy_value);
   fprintf(out, "%s would %s it", decision->needs_override ? " with override_pragmas = true" : "",
           forces ? "force" : "allow");
+  if (decision->remedy_speedup && decision->remedy_speedup != decision->speedup)
+    fprintf(out, " (estimated %.2fx the speed)", decision->remedy_speedup);
 }
 
 static void write_trial(FILE *out, const struct uc_decision *decision) {
@@ -139,23 +192,6 @@ void uc_write_reason(FILE *out, const struct uc_site *site, const struct uc_deci
     fputs(")", out);
   }
   write_remedy(out, decision);
-}
-
-/* clang names a function's static tables function.table in C, and literals .str. */
-static void write_table(FILE *out, const char *symbol) {
-  if (!symbol || !*symbol || *symbol == '.') {
-    fputs("constant data", out);
-    return;
-  }
-  struct uc_text text;
-  uc_demangle(symbol, text.at, sizeof text.at);
-  const char *name = text.at;
-  for (char *at = text.at; *at; at++)
-    if (*at == '.' && isdigit((unsigned char)at[1]))
-      at[0] = at[1] = '\0'; /* LLVM numbers names that clash. */
-    else if (*at == '.' || *at == ':')
-      name = at + 1;
-  fprintf(out, "'%s'", name);
 }
 
 void uc_write_estimate(FILE *out, const struct uc_estimate *estimate) {
@@ -313,4 +349,6 @@ void uc_write_decision(FILE *out, const struct uc_site *site, const struct uc_de
     fprintf(out, "; %s", decision->obstacle->text);
   if (decision->chosen_width == 1 && decision->reason != UC_WHY_COLD)
     fputs("; the heuristic kept it from the loop vectorizer, as a trial found that faster", out);
+  if (decision->change)
+    write_source_advice(out, decision);
 }

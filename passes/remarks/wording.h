@@ -17,5 +17,7 @@ void uc_write_estimate(FILE *out, const struct uc_estimate *estimate);
 void uc_write_setting(FILE *out, enum uc_key key, uint64_t value);
 /* Where the key was set. */
 void uc_write_origin(FILE *out, const struct uc_site *site, enum uc_key key);
+/* The change to the source alone, as a noun phrase. */
+void uc_write_change(FILE *out, const struct uc_decision *decision);
 
 #endif

@@ -1,4 +1,5 @@
 /* Unrolls loops away where the simulation shows that much simplifies, level by level of a nest. */
+#include "passes/transform/complete_unroll.h"
 #include "passes/analysis/shapes.h"
 #include "passes/hints.h"
 #include "passes/planner/objective.h"
@@ -23,9 +24,6 @@ enum {
 
 /* What vectors and constant operands may gain beyond what shows in a size. */
 static const double UNSEEN_SPEEDUP = 8;
-
-/* A trial's gain from which forcing the unroll is suggested. */
-static const double WORTH_SUGGESTING = 1.05;
 
 /* Enough to make the trip counts of inner loops constant once the outer one is gone. */
 static const char FOLD[] = "sroa<modify-cfg>,instsimplify,simplifycfg,early-cse";
@@ -223,26 +221,27 @@ static void decline(struct uc_loop_facts *facts, const struct uc_candidate *cand
     decline(child, candidate, reason);
 }
 
-/* Whether the heuristic would unroll the loop if its suggested remedy were applied. This trial is
- * outside the budget, so that asking for remarks cannot change the code. */
-static bool remedy_works(struct uc_function *function, struct uc_loop_facts *facts) {
+double uc_speedup_if_unrolled(struct uc_loop_facts *facts, const struct uc_settings *settings) {
+  struct uc_trials trials = uc_trials_for(facts);
+  if (facts->decision.estimate.before > LARGEST_CHECKED || !uc_begin_trials(&trials))
+    return 0;
+  struct uc_objective objective = uc_objective_for(uc_weight_of(facts), settings);
+  struct uc_candidate candidate = {0};
+  add_nest(&candidate, facts);
+  bool pays = uc_try(&trials, &candidate) && uc_value_of(&objective, &candidate) > 0;
+  uc_end_trials(&trials);
+  return pays ? candidate.gain.speedup : 0;
+}
+
+static double speedup_with_remedy(struct uc_function *function, struct uc_loop_facts *facts) {
   const struct uc_decision *decision = &facts->decision;
   struct uc_settings changed = facts->site.settings;
   changed.at[decision->remedy] =
       (struct uc_setting){.layer = UC_RULE, .value = decision->remedy_value};
   changed.at[UC_MAX_LOADS] = (struct uc_setting){0}; /* The estimate has counted those. */
-  struct uc_trials trials = uc_trials_for(facts);
-  if (decision->estimate.before > LARGEST_CHECKED ||
-      uc_cap(function, facts->loop, &changed, 0, UC_SHAPE_COMPLETE, decision->trips,
-             &(struct uc_decision){0}) != decision->trips ||
-      !uc_begin_trials(&trials))
-    return false;
-  struct uc_objective objective = uc_objective_for(uc_weight_of(facts), &changed);
-  struct uc_candidate candidate = {0};
-  add_nest(&candidate, facts);
-  bool works = uc_try(&trials, &candidate) && uc_value_of(&objective, &candidate) > 0;
-  uc_end_trials(&trials);
-  return works;
+  bool fits = uc_cap(function, facts->loop, &changed, 0, UC_SHAPE_COMPLETE, decision->trips,
+                     &(struct uc_decision){0}) == decision->trips;
+  return fits ? uc_speedup_if_unrolled(facts, &changed) : 0;
 }
 
 static void explain(struct uc_function *function, struct uc_loop_facts *facts) {
@@ -252,9 +251,11 @@ static void explain(struct uc_function *function, struct uc_loop_facts *facts) {
       !decision->reason || (!uc_savings_percent(&decision->estimate) && !facts->is_wanted);
   if (!decision->estimate.iterations || is_plain || uc_hint(facts->loop, UC_HINT_ROLLED, 0))
     return;
-  decision->has_remedy = decision->has_remedy && remedy_works(function, facts);
+  decision->remedy_speedup =
+      decision->has_remedy ? speedup_with_remedy(function, facts) : decision->speedup;
+  decision->has_remedy = decision->has_remedy && decision->remedy_speedup;
   if (!decision->has_remedy &&
-      (decision->speedup >= WORTH_SUGGESTING ||
+      (decision->speedup >= UC_WORTH_SUGGESTING ||
        uc_meets_own_limit(&facts->site.settings, decision)) &&
       uc_cap(function, facts->loop, &facts->site.settings, UINT32_MAX, UC_SHAPE_COMPLETE,
              decision->trips, &(struct uc_decision){0}) == decision->trips)

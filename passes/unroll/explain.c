@@ -61,6 +61,7 @@ bool uc_add_opinion(struct uc_visit *visit) {
   decision->reason = opinion->reason;
   uc_suggest(decision, opinion->remedy, opinion->remedy_value);
   decision->has_remedy = opinion->has_remedy;
+  decision->remedy_speedup = opinion->remedy_speedup;
   decision->estimate = opinion->estimate;
   decision->speedup = opinion->speedup;
   decision->growth = opinion->growth;
@@ -160,11 +161,15 @@ static void add_llvms_limit(struct uc_visit *visit) {
   if (reason == UC_WHY_LIMIT || !visit->facts.trips.exact ||
       uc_hint(visit->loop, UC_HINT_ROLLED, 0))
     return;
+  struct uc_decision heuristics = *decision;
   explain_constant_trips(visit);
-  /* Where a trial has found the loop slower unrolled, lifting LLVM's limit is no remedy. */
-  if (decision->speedup && decision->speedup < 1 &&
-      !uc_meets_own_limit(&visit->site.settings, decision))
-    decision->has_remedy = false;
+  /* The estimate is for the heuristic's remedy. */
+  if (uc_meets_own_limit(&visit->site.settings, decision)) {
+    decision->remedy_speedup = 0;
+  } else {
+    uc_suggest(decision, heuristics.remedy, heuristics.remedy_value);
+    decision->has_remedy = heuristics.has_remedy;
+  }
   decision->reason = reason;
   decision->is_over_limit = true;
 }

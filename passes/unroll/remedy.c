@@ -1,5 +1,8 @@
 /* Finds changes to the policy that would unroll a loop. Each is put through the real choice of a
  * step, as a last rule would be, before it is offered. */
+#include "passes/analysis/body.h"
+#include "passes/remarks/verdicts.h"
+#include "passes/transform/copies/reloads.h"
 #include "passes/unroll/unroll.h"
 
 static bool would_be_applied(struct uc_visit *visit, const struct uc_unrolling *step) {
@@ -44,7 +47,48 @@ void uc_find_force(struct uc_visit *visit) {
     uc_try_remedy(visit, UC_COUNT, 2);
 }
 
-void uc_note_override(struct uc_visit *visit) {
+/* -O1 forbids unrolling without the user's having said so. */
+static bool is_users_wish_at_stake(const struct uc_visit *visit) {
+  const struct uc_settings *settings = &visit->site.settings;
+  return (visit->request.wish != UC_WISH_NONE && visit->decision.reason != UC_WHY_LEVEL) ||
+         uc_meets_own_limit(settings, &visit->decision) ||
+         uc_value(settings, visit->facts.trips.exact ? UC_PARTIAL : UC_RUNTIME, false);
+}
+
+static bool tests_a_counter(struct uc_visit *visit) {
+  UC_EACH_INSTRUCTION(each, visit->loop) {
+    if (!LLVMIsATerminatorInst(each.at) || !uc_leaves(visit->loop, each.at))
+      continue;
+    LLVMValueRef test =
+        LLVMIsABranchInst(each.at) ? LLVMIsAICmpInst(LLVMGetCondition(each.at)) : NULL;
+    if (!test || !(uc_is_induction(visit->function, LLVMGetOperand(test, 0)) ||
+                   uc_is_induction(visit->function, LLVMGetOperand(test, 1))))
+      return false;
+  }
+  return true;
+}
+
+/* Whether the loop could be counted, if only its stores were known to leave its bound alone. */
+static bool reloads_its_bound(struct uc_visit *visit) {
+  return visit->decision.reason == UC_WHY_UNCOUNTABLE && tests_a_counter(visit) &&
+         uc_reloading_nest(visit->function, visit->loop, UINT64_MAX);
+}
+
+static void add_change(struct uc_visit *visit) {
+  struct uc_decision *decision = &visit->decision;
+  const struct uc_decision *advice = uc_opinion(visit->function, &visit->site, UC_AS_ADVICE, 1);
+  if (advice && advice->remedy_speedup > decision->remedy_speedup) {
+    decision->has_remedy = false;
+    decision->change = advice->change;
+    decision->table = advice->table;
+    decision->remedy_value = advice->remedy_value;
+    decision->remedy_speedup = advice->remedy_speedup;
+  } else if (visit->function->session->explaining && reloads_its_bound(visit)) {
+    decision->change = UC_ADD_RESTRICT;
+  }
+}
+
+static void note_override(struct uc_visit *visit) {
   struct uc_decision *decision = &visit->decision;
   const struct uc_setting *settings = visit->site.settings.at;
   bool is_request = decision->remedy == UC_UNROLL || decision->remedy == UC_COUNT;
@@ -55,4 +99,17 @@ void uc_note_override(struct uc_visit *visit) {
   /* A rule's request gives way to whatever a pragma has set. */
   for (int key = 0; is_request && key < UC_KEY_COUNT; key++)
     decision->needs_override |= settings[key].layer >= UC_SCOPE_PRAGMA;
+}
+
+void uc_settle_advice(struct uc_visit *visit) {
+  struct uc_decision *decision = &visit->decision;
+  bool is_at_stake = is_users_wish_at_stake(visit);
+  if (!decision->has_remedy || decision->remedy_speedup < UC_WORTH_SUGGESTING) {
+    decision->has_remedy &= is_at_stake;
+    decision->remedy_speedup = 0;
+  }
+  if (!(decision->has_remedy && is_at_stake) && decision->reason != UC_WHY_GROWTH &&
+      decision->action != UC_UNROLLED_COMPLETELY)
+    add_change(visit);
+  note_override(visit);
 }

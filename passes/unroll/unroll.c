@@ -157,12 +157,12 @@ static void conclude(struct uc_visit *visit, enum uc_outcome outcome) {
     uc_explain_rolled(visit);
   else if (outcome != UC_GONE && !decision->reason)
     uc_add_opinion(visit);
-  uc_ask_aside(visit->function, was_aside);
   const struct uc_decision *as_nest = uc_opinion(visit->function, &visit->site, UC_AS_NEST, 1);
   if (as_nest && outcome == UC_UNCHANGED && uc_child_loop(visit->function, visit->loop, 0))
     decision->obstacle = as_nest->obstacle;
   uc_explain_refusal(visit->function, &visit->site, decision);
-  uc_note_override(visit);
+  uc_settle_advice(visit);
+  uc_ask_aside(visit->function, was_aside);
   uc_describe_vectorizing(&visit->vector, decision);
   if (decision->action == UC_KEPT && decision->peeled)
     decision->action = UC_PEELED;
@@ -217,7 +217,7 @@ void uc_leave_to_linker(struct uc_function *function, struct uc_loop *loop) {
   if (visit.request.wish == UC_WISH_OFF) {
     uc_explain_off(&visit);
     uc_suggest(&visit.decision, UC_COUNT, 2);
-    uc_note_override(&visit);
+    uc_settle_advice(&visit);
   } else {
     visit.decision.action = UC_LEFT_TO_LINKER;
     uc_add_opinion(&visit);

@@ -55,7 +55,8 @@ bool uc_add_opinion(struct uc_visit *visit);
 bool uc_try_remedy(struct uc_visit *visit, enum uc_key key, uint64_t value);
 /* Suggests a request that would be granted, if there is one. */
 void uc_find_force(struct uc_visit *visit);
-/* Notes whether a rule with the remedy would lose to a pragma. */
-void uc_note_override(struct uc_visit *visit);
+/* Keeps a remedy only for an estimated gain, or where the user's own limit or request is at stake,
+ * and notes whether it would lose to a pragma. A change to the source may take its place. */
+void uc_settle_advice(struct uc_visit *visit);
 
 #endif

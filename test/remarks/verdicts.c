@@ -55,7 +55,7 @@ void kept(int n) {
   // CHECK: :[[@LINE+1]]:3: remark: not unrolled: its trip count cannot be computed before it starts
   while (probe(n))
     emit(n);
-  // CHECK: :[[@LINE+1]]:3: remark: not unrolled: it makes calls, and runtime = false (clang's default); runtime = true would allow it
+  // CHECK: :[[@LINE+1]]:3: remark: not unrolled: it makes calls, and runtime = false (clang's default) [-Rpass-missed
   for (int i = 0; i < n; i++)
     emit(i);
   switch (n % 2)
@@ -78,7 +78,7 @@ void removed(char *p, int n) {
 }
 
 static inline void inlined(int n) {
-  // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (2 iterations), as LLVM chose [1 of 3 copies, in 'short_caller']; and 1 more outcome [
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled completely (2 iterations), as LLVM chose [1 of 3 copies, in 'short_caller']; not unrolled: {{.*}} [2 of 3 copies, the first in 'caller'] [
   for (int i = 0; i < n; i++)
     emit(i);
 }
@@ -109,8 +109,9 @@ again:
 // RUN: grep ':12:3: remark: completely unrolled' %t.ours | count 1
 
 // A fate that its verdict has no room for is an analysis remark.
-// RUN: uclang %x86 -O2 -Rpass-analysis=uclang -c %s -o %t.o 2>&1 \
-// RUN:   | grep ":82:3: remark: not unrolled: .*2 of 3 copies, the first in 'caller'"
+// RUN: %with 'runtime = false;' uclang %x86 -O2 %verdicts -Rpass-analysis=uclang -c %s -o %t.o 2> %t.all
+// RUN: grep ":82:3: remark: unrolled completely .*; and 1 more outcome \[-Rpass=" %t.all
+// RUN: grep ":82:3: remark: not unrolled: .*2 of 3 copies, the first in 'caller'.*-Rpass-analysis" %t.all
 
 // RUN: uclang %x86 -O2 -Rpass-analysis=uclang -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=WHY
 // WHY: :12:3: remark: estimate for 16 iterations: 16 loads from 'taps' become constants; size

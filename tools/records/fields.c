@@ -26,6 +26,7 @@ const struct uc_verdict_field uc_verdict_fields[] = {
     FIELD("Reached", "reached", reached, UC_FIELD_COUNT),
     FIELD("Allowed", "allowed", allowed, UC_FIELD_COUNT),
     FIELD("Remedy", "remedy", remedy, UC_FIELD_TEXT),
+    FIELD("RemedySpeedup", "estimated_remedy_speedup", remedy_speedup, UC_FIELD_RATIO),
     FIELD("Override", "needs_override", needs_override, UC_FIELD_FLAG),
     FIELD("Request", "request", request, UC_FIELD_TEXT),
     FIELD("Size", "size_units", size, UC_FIELD_COUNT),

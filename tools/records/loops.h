@@ -41,7 +41,8 @@ struct uc_verdict {
   const char *limit;  /* The key to blame, where that is set, and how far the loop went past it. */
   const char *set_at;
   uint64_t reached, allowed;
-  const char *remedy; /* A setting that would change the outcome, such as "max_size = 5210". */
+  const char *remedy;    /* A setting such as "max_size = 5210", or a change to the source. */
+  double remedy_speedup; /* What it is expected to gain, or 0. */
   bool needs_override;
   const char *request; /* The setting that a note answers. */
 

@@ -60,8 +60,14 @@ static double disappointment(const struct uc_verdict *verdict) {
   return uc_is_transformed(verdict) ? CUT_SHORT : REFUSED;
 }
 
+/* The verdict on an outer loop leaves out clang's limit, as unrolling it alone gains nothing. */
+static bool limit_is_no_news(const struct uc_verdict *verdict) {
+  return strstr(verdict->message, "it holds inner loops; ");
+}
+
 static double nearness(const struct uc_verdict *verdict) {
-  if (!met_a_limit(verdict) || !verdict->reached || disappointment(verdict) > 0)
+  if (!met_a_limit(verdict) || limit_is_no_news(verdict) || !verdict->reached ||
+      disappointment(verdict) > 0)
     return 0;
   double reached = (double)verdict->reached, allowed = (double)verdict->allowed;
   double share = reached < allowed ? reached / allowed : allowed / reached;
@@ -171,6 +177,9 @@ static double promise(const struct uc_verdict *verdict) {
   bool is_note = !*verdict->by;
   if (!*verdict->remedy)
     return 0;
+  /* The estimate for `trips` supposes a count, of which the compiler knows nothing. */
+  if (verdict->remedy_speedup > 0)
+    return strstr(verdict->remedy, uc_schema[UC_TRIPS].name) ? 1 : verdict->remedy_speedup;
   if (uc_trial_was_rejected(verdict) || (is_note && verdict->speedup > 0))
     return verdict->speedup >= WORTH_TRYING ? verdict->speedup : 0;
   if (is_note || !uc_read_remedy(verdict, &key, &value) || disappointment(verdict) > 0)

@@ -115,8 +115,9 @@ static void write_finding(FILE *out, enum uc_topic_number topic, const struct uc
   } else {
     write_detail(out, "", finding->verdict->message);
   }
-  /* The rule answers the leading verdict. */
-  if (uc_topics[topic].wants_rule && row->rule && finding->verdict == row->loop->verdict)
+  /* The rule answers the leading verdict. Without a remedy, nothing speaks for it. */
+  if (uc_topics[topic].wants_rule && row->rule && finding->verdict == row->loop->verdict &&
+      (topic == UC_UNMET || uc_read_remedy(finding->verdict, &(enum uc_key){0}, &(uint64_t){0})))
     write_rule(out, "", row->policy, row->rule);
   fputc('\n', out);
 }

@@ -142,18 +142,9 @@ static struct uc_gain best_gain(struct uc_loop_facts *first) {
   return sum;
 }
 
-/* The planner will report its own estimates. */
-static void gather_quietly(struct uc_loop_tree *tree) {
-  struct uc_session *session = tree->function->session;
-  bool was_explaining = session->explaining;
-  session->explaining = false;
-  uc_gather_facts(tree);
-  session->explaining = was_explaining;
-}
-
 struct uc_gain uc_gain_of_constants(struct uc_function *function) {
   struct uc_loop_tree tree = {.function = function, .pool = uc_pool_new()};
-  gather_quietly(&tree);
+  uc_gather_quietly(&tree);
   struct uc_gain gain = best_gain(tree.first);
   uc_pool_free(tree.pool);
   return gain;
@@ -161,12 +152,8 @@ struct uc_gain uc_gain_of_constants(struct uc_function *function) {
 
 double uc_weight_in_function(struct uc_function *function, struct uc_loop *loop) {
   struct uc_loop_tree tree = {.function = function, .pool = uc_pool_new()};
-  gather_quietly(&tree);
-  struct uc_loop_facts *facts = tree.first;
-  while (facts->loop != loop)
-    facts =
-        uc_loop_contains(facts->loop, uc_loop_block(loop, 0)) ? facts->children : facts->sibling;
-  double weight = uc_weight_of(facts);
+  uc_gather_quietly(&tree);
+  double weight = uc_weight_of(uc_facts_of(&tree, loop));
   uc_pool_free(tree.pool);
   return weight;
 }

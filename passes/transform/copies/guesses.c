@@ -12,6 +12,8 @@
 
 enum {
   MOST_TRIPS = 32,
+  /* Stands for any short count, where advice is given. */
+  SUPPOSED_TRIPS = 4,
   /* The counter, its test and the branch. */
   CONTROL_SIZE = 3,
   LARGEST_NEST = 400,
@@ -174,10 +176,30 @@ static struct uc_gain gain_of(struct uc_function *function, struct uc_loop *loop
   return gain;
 }
 
+static struct uc_usual if_it_pays(struct uc_function *function, struct uc_loop *loop,
+                                  const struct uc_site *site, struct uc_usual usual,
+                                  double weight) {
+  struct uc_loop *outer = uc_parent_loop(loop);
+  struct uc_body nest = uc_survey(function, outer);
+  usual.max_size = nest.size;
+  usual.gain = gain_of(function, loop, usual.trips, nest.size);
+  usual.weight = weight;
+  bool pays = !nest.calls && nest.size <= LARGEST_NEST &&
+              nest.size <= uc_value(&site->settings, UC_MAX_SIZE, 0) &&
+              uc_copy_pays(usual.gain, weight, &site->settings) &&
+              uc_weight_in_function(function, outer) >= LEAST_WEIGHT;
+  return pays ? usual : (struct uc_usual){0};
+}
+
+static bool is_worth_a_guess(struct uc_function *function, struct uc_loop *loop) {
+  return uc_parent_loop(loop) && !uc_child_loop(function, loop, 0) &&
+         uc_may_specialize(function, loop);
+}
+
 struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loop,
                                const struct uc_site *site) {
   struct uc_loop *outer = uc_parent_loop(loop);
-  if (!outer || uc_child_loop(function, loop, 0) || !uc_may_specialize(function, loop))
+  if (!is_worth_a_guess(function, loop))
     return (struct uc_usual){0};
   struct uc_count count = uc_count_of(function, loop);
   if (!count.repeats)
@@ -202,13 +224,30 @@ struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loo
   }
   if (!usual.trips)
     return usual;
-  struct uc_body nest = uc_survey(function, outer);
-  usual.max_size = nest.size;
-  usual.gain = gain_of(function, loop, usual.trips, nest.size);
-  usual.weight = weight;
-  bool pays = !nest.calls && nest.size <= LARGEST_NEST &&
-              nest.size <= uc_value(&site->settings, UC_MAX_SIZE, 0) &&
-              uc_copy_pays(usual.gain, weight, &site->settings) &&
-              uc_weight_in_function(function, outer) >= LEAST_WEIGHT;
-  return pays ? usual : (struct uc_usual){0};
+  return if_it_pays(function, loop, site, usual, weight);
+}
+
+/* Whether each run of the loop goes over the same few places, such as the taps of a filter or the
+ * gains of channels. A loop over the rows of an image is seldom short. */
+static bool revisits(struct uc_function *function, struct uc_loop *loop) {
+  int64_t step;
+  UC_EACH_INSTRUCTION(each, loop) {
+    if (uc_address_of(each.at) &&
+        uc_stride(function, uc_parent_loop(loop), uc_address_of(each.at), &step) && !step)
+      return true;
+  }
+  return false;
+}
+
+struct uc_usual uc_suppose_trips(struct uc_function *function, struct uc_loop *loop,
+                                 const struct uc_site *site) {
+  if (!is_worth_a_guess(function, loop) || uc_has_profile(function))
+    return (struct uc_usual){0};
+  struct uc_count count = uc_count_of(function, loop);
+  LLVMValueRef variable = count.repeats ? uc_sole_variable(count.repeats) : NULL;
+  int64_t value;
+  if (!variable || uc_is_inside(uc_parent_loop(loop), variable) ||
+      !uc_solve_count(function, &count, SUPPOSED_TRIPS, &value) || !revisits(function, loop))
+    return (struct uc_usual){0};
+  return if_it_pays(function, loop, site, (struct uc_usual){.trips = SUPPOSED_TRIPS}, 1);
 }

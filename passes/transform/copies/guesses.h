@@ -16,4 +16,8 @@ struct uc_usual {
 struct uc_usual uc_guess_trips(struct uc_function *function, struct uc_loop *loop,
                                const struct uc_site *site);
 
+/* For advice, where there are no grounds for a guess: a short count, if a copy for it would pay. */
+struct uc_usual uc_suppose_trips(struct uc_function *function, struct uc_loop *loop,
+                                 const struct uc_site *site);
+
 #endif

@@ -67,7 +67,7 @@ static void explain(struct uc_function *function, struct uc_loop *loop,
       uc_write_reason(out, &site, obstacle);
   }
   if (fclose(out) == 0)
-    uc_record_note(function, &site, text);
+    (obstacle ? uc_record_unmet_note : uc_record_note)(function, &site, text);
   free(text);
 }
 

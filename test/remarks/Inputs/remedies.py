@@ -54,4 +54,9 @@ for place, rule in rules.items():
             failed += 1
             print(f"{':'.join(place)}: {before[place]}\n  then: {after}")
 print(f"{len(rules) - failed} of {len(rules)} remedies work")
-sys.exit(failed > 0 or not rules)
+# Without limits of the user's, only an estimate or a pragma is a ground to suggest anything.
+grounds = re.compile(r"estimated|pragma")
+groundless = [] if defaults else [p for p in rules if not grounds.search(before[p])]
+for place in groundless:
+    print(f"{':'.join(place)}: has no estimate: {before[place]}")
+sys.exit(failed > 0 or bool(groundless) or not (rules if defaults else before))

@@ -166,7 +166,7 @@ static void offer_remedy(struct lister *lister, size_t loop) {
   if (uc_read_remedy(verdict, &key, &value) && key != UC_THRESHOLD && key != UC_PARTIAL_THRESHOLD &&
       key != UC_MAX_COPIES && key != UC_OVERRIDE_PRAGMAS)
     offer(lister, loop, key, value,
-          weight_from_model(verdict->speedup) *
+          weight_from_model(fmax(verdict->speedup, verdict->remedy_speedup)) *
               (key == UC_MAX_SIZE || key == UC_MIN_SAVINGS_PERCENT || verdict->speedup > 1 ? 0.9
                                                                                            : 0.3));
 }
