@@ -71,6 +71,14 @@ static bool has_steps(const struct uc_affine *form) {
   return false;
 }
 
+bool uc_has_same_steps(const struct uc_jam_nest *nest, const struct uc_affine *one,
+                       const struct uc_affine *other) {
+  for (unsigned d = 0; d < nest->loop_count; d++)
+    if (!uc_are_equal(one->step[d], other->step[d]))
+      return false;
+  return true;
+}
+
 static bool is_invariant(const struct uc_affine *form) {
   return form->base->variance == UC_INVARIANT && !has_steps(form);
 }

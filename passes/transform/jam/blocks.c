@@ -6,12 +6,8 @@
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
-enum {
-  /* A nest whose inner body runs less often in all does not repay the checks. */
-  FEWEST_ITERATIONS = 128,
-  /* The stack has this alignment anyway. */
-  BUFFER_ALIGNMENT = 16,
-};
+/* The stack has this alignment anyway. */
+enum { BUFFER_ALIGNMENT = 16 };
 
 struct blocks {
   struct uc_jam_builder builder;
@@ -82,7 +78,7 @@ static void test_profit(struct blocks *blocks) {
   LLVMValueRef total = LLVMBuildMul(builder->ir, inner, blocks->trips, "");
   for (unsigned d = nest->loops[busiest].parent; d; d = nest->loops[d].parent)
     total = LLVMBuildMul(builder->ir, total, uc_jam_expand(builder, inner_trips(nest, d)), "");
-  LLVMValueRef pays = compare(builder, LLVMIntSGE, total, FEWEST_ITERATIONS);
+  LLVMValueRef pays = compare(builder, LLVMIntSGE, total, shape->fewest_iterations);
   if (shape->fewest_trips)
     pays = LLVMBuildAnd(builder->ir, pays, compare(builder, LLVMIntSGE, inner, shape->fewest_trips),
                         "");

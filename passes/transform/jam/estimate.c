@@ -15,12 +15,17 @@ static const double LOOP_CYCLES = 2, VECTOR_LOOP_CYCLES = 8, BLOCK_CYCLES = 10;
 static const double VECTORIZER_DISCOUNT = 0.6;
 /* A trip count is worth jamming at from this gain. */
 static const double CLEAR_GAIN = 1.25;
+/* A nest that takes fewer cycles in all does not repay its checks. */
+static const double FEWEST_CYCLES = 300;
 
 enum {
   /* Unknown trip counts are tried at each power of two from the one to the other. Interleaved loads
    * rely on the first. */
   FEWEST_TRIPS = 4,
   MOST_TRIPS = 512,
+  /* The inner trip count of such a brief nest, and iterations that are always enough. */
+  BRIEF_TRIPS = 16,
+  ENOUGH_ITERATIONS = 128,
   /* For an outer loop of unknown length. */
   USUAL_OUTER_TRIPS = 100,
   BYTES_PER_OPERATION = 6,
@@ -118,6 +123,15 @@ static int64_t growth_of(const struct uc_jam_model *model) {
          (int64_t)(BYTES_PER_OPERATION * operations);
 }
 
+static unsigned fewest_iterations(const struct uc_jam_model *model) {
+  unsigned busiest = uc_busiest_loop(model->nest), count = ENOUGH_ITERATIONS;
+  double pace =
+      time_of(model, busiest, BRIEF_TRIPS, false) / trips_of(model->nest, busiest, BRIEF_TRIPS);
+  while (count > 1 && count * pace >= 2 * FEWEST_CYCLES)
+    count /= 2;
+  return count;
+}
+
 /* The gain is the mean over short and long runs, of which those that would not gain are kept out.
  */
 struct uc_gain uc_estimate_jam(struct uc_jam_nest *nest, struct uc_jam_shape *shape) {
@@ -144,5 +158,6 @@ struct uc_gain uc_estimate_jam(struct uc_jam_nest *nest, struct uc_jam_shape *sh
   bool is_known = !nest->loops[uc_busiest_loop(nest)].backedges->base->count;
   shape->fewest_trips = is_known ? 0 : fewest;
   shape->most_trips = is_known || most == MOST_TRIPS ? 0 : most;
+  shape->fewest_iterations = fewest_iterations(&model);
   return (struct uc_gain){exp(logs / samples), growth_of(&model)};
 }

@@ -27,11 +27,9 @@ struct uc_interval uc_joined_offsets(const struct uc_access_group *one,
 
 bool uc_is_same_form(const struct uc_jam_nest *nest, const struct uc_jam_value *one,
                      const struct uc_jam_value *other) {
-  bool is_same = uc_are_equal(one->address->base, other->address->base) &&
-                 uc_access_size(nest, one->ir) == uc_access_size(nest, other->ir);
-  for (unsigned d = 0; d < nest->loop_count; d++)
-    is_same &= uc_are_equal(one->address->step[d], other->address->step[d]);
-  return is_same;
+  return uc_are_equal(one->address->base, other->address->base) &&
+         uc_access_size(nest, one->ir) == uc_access_size(nest, other->ir) &&
+         uc_has_same_steps(nest, one->address, other->address);
 }
 
 /* Replaces small indices by their bounds. Returns what is left that the body computes. */

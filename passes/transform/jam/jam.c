@@ -22,22 +22,6 @@ static const char TIDY[] =
 
 extern const struct uc_transformation uc_unroll_and_jam;
 
-/* A shape as the value of a step: a byte each for the lanes, the flags and the limits' logarithms.
- */
-static unsigned pack(const struct uc_jam_shape *shape) {
-  return shape->lanes | shape->is_vector << 8 | shape->is_requested << 9 |
-         __builtin_ffs((int)shape->fewest_trips) << 16 |
-         __builtin_ffs((int)shape->most_trips) << 24;
-}
-
-static struct uc_jam_shape unpack(unsigned value) {
-  return (struct uc_jam_shape){.lanes = value & 0xff,
-                               .is_vector = value >> 8 & 1,
-                               .is_requested = value >> 9 & 1,
-                               .fewest_trips = 1U << (value >> 16 & 0xff) >> 1,
-                               .most_trips = 1U << (value >> 24) >> 1};
-}
-
 static bool is_open(const struct uc_loop_facts *facts) {
   const struct uc_settings *settings = &facts->site.settings;
   bool is_free = facts->is_open && !facts->is_cold && !uc_is_set(settings, UC_UNROLL_AND_JAM) &&
@@ -130,7 +114,7 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
     best.evidence = UC_HOPED;
     best.work = best.gain.growth / UC_BYTES_PER_INSTRUCTION;
   }
-  best.plan = uc_extend(facts->tree->pool, NULL, &uc_unroll_and_jam, facts->loop, pack(&shape));
+  best.plan = uc_extend(facts->tree->pool, NULL, &uc_unroll_and_jam, facts->loop, uc_pack_shape(&shape));
   uc_propose(search, best);
 }
 
@@ -162,7 +146,7 @@ static void peel_first(struct uc_function *function, struct uc_loop *loop, unsig
 
 static bool jam(struct uc_function *function, struct uc_loop *loop, unsigned value) {
   struct uc_pool *pool = uc_pool_new();
-  struct uc_jam_shape shape = unpack(value);
+  struct uc_jam_shape shape = uc_unpack_shape(value);
   struct uc_jam_nest *nest = uc_analyse_jam(function, loop, pool);
   bool is_possible = !nest->obstacle && !(shape.is_vector && nest->is_sequenced);
   if (is_possible && nest->skips_first && !uc_hint(loop, UC_LLVM_PEELED, 0)) {
@@ -183,7 +167,7 @@ static bool apply(struct uc_function *function) {
 }
 
 static void describe(FILE *out, unsigned value) {
-  struct uc_jam_shape shape = unpack(value);
+  struct uc_jam_shape shape = uc_unpack_shape(value);
   fprintf(out, "unrolled by %u and jammed, in %s", shape.lanes,
           shape.is_vector ? "vector lanes" : "scalar registers");
   if (shape.most_trips)
@@ -243,7 +227,7 @@ bool uc_jam_on_request(struct uc_function *function, struct uc_loop *loop, unsig
                                  .author = layer >= UC_SCOPE_PRAGMA ? UC_BY_PRAGMA : UC_BY_POLICY,
                                  .outcome = uc_unroll_and_jam.outcome,
                                  .describe = describe,
-                                 .value = pack(&shape)};
+                                 .value = uc_pack_shape(&shape)};
   uc_record(function, &site, &decision);
   uc_each_loop(function, loop, record_jammed, &decision);
   uc_each_loop(function, loop, close_to_planner, NULL);

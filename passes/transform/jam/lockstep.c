@@ -220,6 +220,16 @@ static void build_phi(struct lockstep *step, const struct uc_jam_value *phi) {
       set_scalar(step, phi, lane, LLVMBuildPhi(step->ir, type, ""));
 }
 
+/* The SLP vectorizer starts from phis, and is blind to latency. It would pack chains of integers
+ * that the estimate has found faster apart. */
+static bool is_fenced(const struct lockstep *step, const struct uc_jam_value *phi,
+                      LLVMBasicBlockRef from) {
+  LLVMTypeRef type = LLVMTypeOf(phi->ir);
+  return !step->builder->shape->is_vector && !step->nest->is_stacked && phi->is_varying &&
+         !phi->induction && from == step->nest->loops[phi->block->loop].latch &&
+         uc_is_element(type) && LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
 static void connect_phi(struct lockstep *step, const struct uc_jam_value *phi) {
   const struct lanes *lanes = &step->values[phi->position];
   for (unsigned i = 0; i < LLVMCountIncoming(phi->ir); i++) {
@@ -232,6 +242,8 @@ static void connect_phi(struct lockstep *step, const struct uc_jam_value *phi) {
     for (unsigned lane = 0; lane < (lanes->vector ? 1 : copies_of(step, phi)); lane++) {
       LLVMValueRef value =
           lanes->vector ? vector_of(step, incoming) : scalar_of(step, incoming, lane);
+      if (is_fenced(step, phi, LLVMGetIncomingBlock(phi->ir, i)))
+        value = uc_jam_fence(step->builder, value);
       uc_add_incoming(lanes->vector ? lanes->vector : lanes->scalars[lane], value, from);
     }
   }

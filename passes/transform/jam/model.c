@@ -6,12 +6,15 @@
 
 /* An ordinary out-of-order core: operations per cycle. */
 static const double ISSUE_WIDTH = 5, LOAD_PORTS = 2, STORE_PORTS = 1.5, VECTOR_PORTS = 3;
+static const double MULTIPLIER_PORTS = 2;
 /* Cycles for each cache line that a strided walk opens. */
 static const double LINE_CYCLES = 1.5;
 /* The line after it shares its page, and comes with it. */
 static const double NEXT_LINE_SHARE = 0.1;
 enum {
   CACHE_LINE = 64,
+  /* Rows that can be walked side by side before they push each other out of the caches. */
+  MOST_STREAMS = 32,
   MOST_INTERLEAVED = 4,
   LOAD_LATENCY = 5,
   /* Through memory, from a store to a load. */
@@ -98,9 +101,27 @@ static double cost_of(const struct uc_jam_model *model, LLVMValueRef at, unsigne
   return (lanes > 1 ? registers_for(model, LLVMTypeOf(at), lanes) : 1) * (1 + is_split(model, at));
 }
 
-/* The share of a cache line that a step of the address opens. Prefetchers hide a dense walk. */
-static double lines_per_step(uc_term step) {
-  return step->count || llabs(step->constant) >= CACHE_LINE;
+static bool is_product(LLVMValueRef at) {
+  return is_multiply_add(at) || LLVMGetInstructionOpcode(at) == LLVMFMul;
+}
+
+/* Whether an earlier access of the same loop stays within a cache line of this one. */
+static bool follows_another(struct uc_jam_nest *nest, const struct uc_jam_value *access) {
+  for (const struct uc_jam_value *other = nest->values; other < access; other++) {
+    if (!other->is_live || !other->address || other->block->loop != access->block->loop)
+      continue;
+    uc_term distance = uc_subtract(&nest->algebra, other->address->base, access->address->base);
+    if (!distance->count && llabs(distance->constant) < CACHE_LINE &&
+        uc_has_same_steps(nest, other->address, access->address))
+      return true;
+  }
+  return false;
+}
+
+/* The cache lines that a step of the access opens. Prefetchers hide a dense walk. */
+static double lines_per_step(struct uc_jam_nest *nest, const struct uc_jam_value *access) {
+  uc_term step = access->address->step[access->block->loop];
+  return (step->count || llabs(step->constant) >= CACHE_LINE) && !follows_another(nest, access);
 }
 
 static void add_access(struct uc_jam_usage *usage, const struct uc_jam_value *access,
@@ -109,11 +130,14 @@ static void add_access(struct uc_jam_usage *usage, const struct uc_jam_value *ac
   *(LLVMIsAStoreInst(access->ir) ? &usage->stores : &usage->loads) += count;
 }
 
+static bool is_in_vector_unit(LLVMValueRef at) {
+  return is_float(uc_data_type(at)) || LLVMGetTypeKind(uc_data_type(at)) == LLVMVectorTypeKind;
+}
+
 static void add_scalars(const struct uc_jam_model *model, struct uc_jam_usage *usage,
                         const struct uc_jam_value *value, double copies) {
   LLVMValueRef at = value->ir;
-  bool in_vector_unit =
-      is_float(uc_data_type(at)) || LLVMGetTypeKind(uc_data_type(at)) == LLVMVectorTypeKind;
+  bool in_vector_unit = is_in_vector_unit(at);
   if (uc_address_of(at)) {
     add_access(usage, value, copies);
   } else if (LLVMIsAPHINode(at)) {
@@ -122,6 +146,7 @@ static void add_scalars(const struct uc_jam_model *model, struct uc_jam_usage *u
     double cost = copies * cost_of(model, at, 1);
     usage->operations += cost;
     usage->vector += in_vector_unit ? cost : 0;
+    usage->products += is_product(at) ? copies : 0;
   }
 }
 
@@ -144,6 +169,7 @@ static bool add_vector(const struct uc_jam_model *model, struct uc_jam_usage *us
     cost = direction < 0 ? 2 * registers : 0;
   } else {
     cost = cost_of(model, at, lanes);
+    usage->products += is_product(at) ? registers : 0;
   }
   usage->operations += cost;
   usage->vector += cost;
@@ -161,6 +187,17 @@ static void add_conversions(const struct uc_jam_model *model, struct uc_jam_usag
       usage->vector += 2 * lanes;
     }
   }
+}
+
+struct indices {
+  unsigned loop;
+  bool are_in_loop;
+};
+
+static void note_index(struct uc_jam_nest *nest, struct uc_jam_value *leaf, void *data) {
+  (void)nest;
+  struct indices *indices = data;
+  indices->are_in_loop |= leaf->is_varying && leaf->block->loop == indices->loop;
 }
 
 static void add_jammed(const struct uc_jam_model *model, struct uc_jam_usage *usage,
@@ -187,13 +224,17 @@ static void add_jammed(const struct uc_jam_model *model, struct uc_jam_usage *us
    */
   uc_term across = value->address->step[0];
   bool is_indexed = uc_term_varies(nest, value->address->base);
+  struct indices indices = {.loop = value->block->loop};
+  uc_each_leaf(nest, value->address->base, note_index, &indices);
   usage->registers += across->count ? lanes / 2.0 : 0;
-  usage->vector += is_indexed && model->shape->is_vector ? 2 * lanes : 0;
+  usage->invariants += is_indexed && !indices.are_in_loop ? lanes : 0;
+  usage->vector += indices.are_in_loop && model->shape->is_vector ? 2 * lanes : 0;
   double apart =
       is_indexed || across->count ? CACHE_LINE : fmin(CACHE_LINE, llabs(across->constant));
   double further =
       fmax(0, lanes * apart / CACHE_LINE - 1) * (apart < CACHE_LINE ? NEXT_LINE_SHARE : 1);
-  usage->lines += lines_per_step(value->address->step[value->block->loop]) * (1 + further);
+  usage->lines += lines_per_step(nest, value) * (1 + further);
+  usage->lines += apart == CACHE_LINE && lanes > MOST_STREAMS ? lanes - MOST_STREAMS : 0;
 }
 
 /* Whether LLVM may take the phi's sum, or its minimum or the like, in another order. */
@@ -247,21 +288,41 @@ static unsigned vector_width_along(const struct uc_jam_model *model, unsigned lo
 }
 
 double uc_jam_cycles(const struct uc_jam_usage *usage) {
-  return fmax(fmax((usage->operations + 1) / ISSUE_WIDTH, usage->vector / VECTOR_PORTS),
+  double arithmetic = fmax(usage->vector / VECTOR_PORTS, usage->products / MULTIPLIER_PORTS);
+  return fmax(fmax((usage->operations + 1) / ISSUE_WIDTH, arithmetic),
               fmax(usage->loads / LOAD_PORTS, usage->stores / STORE_PORTS)) +
          usage->lines * LINE_CYCLES;
 }
 
+/* What each lane computes before an inner loop, and uses in it. */
+static void add_invariant(struct uc_jam_model *model, const struct uc_jam_value *value) {
+  unsigned lanes = model->shape->lanes, counted = 1U << value->block->loop;
+  for (LLVMUseRef use = LLVMGetFirstUse(value->ir); use; use = LLVMGetNextUse(use)) {
+    const struct uc_jam_value *user = uc_jam_value(model->nest, LLVMGetUser(use));
+    if (!user || !user->is_live || LLVMIsAPHINode(user->ir) ||
+        uc_address_of(user->ir) == value->ir || counted >> user->block->loop & 1 ||
+        !uc_jam_contains(model->nest, value->block->loop, user->block->loop))
+      continue;
+    counted |= 1U << user->block->loop;
+    struct uc_jam_usage *usage = &model->loops[user->block->loop].jammed;
+    if (model->shape->is_vector && uc_fits_vector(value))
+      usage->vector_invariants += registers_for(model, LLVMTypeOf(value->ir), lanes);
+    else
+      *(is_in_vector_unit(value->ir) ? &usage->vector_invariants : &usage->invariants) += lanes;
+  }
+}
+
 /* What does not fit in the registers is loaded, and if it changes stored, in each iteration. */
-static void add_spills(const struct uc_jam_model *model, struct uc_jam_usage *usage) {
+static void add_spills(const struct uc_jam_model *model, struct uc_jam_usage *usage,
+                       bool in_vector_unit) {
   enum { TEMPORARIES = 4 };
-  struct uc_function *function = model->nest->function;
-  double spills =
-      fmax(0, usage->registers + TEMPORARIES - uc_register_count(function, false)) +
-      fmax(0, usage->vector_registers + TEMPORARIES - uc_register_count(function, true));
-  usage->operations += 2 * spills;
-  usage->loads += spills;
-  usage->stores += spills;
+  double left = (double)uc_register_count(model->nest->function, in_vector_unit) - TEMPORARIES -
+                (in_vector_unit ? usage->vector_registers : usage->registers);
+  double stores = fmax(0, -left);
+  double loads = fmax(0, (in_vector_unit ? usage->vector_invariants : usage->invariants) - left);
+  usage->operations += loads + stores;
+  usage->loads += loads;
+  usage->stores += stores;
 }
 
 /* Lanes that update the same elements are vectorized along the inner loop, as the original is. */
@@ -280,7 +341,7 @@ static void add_along(const struct uc_jam_model *model, struct uc_jam_loop_model
       uc_is_constant(value->address->step[0], 0))
     direction = 1;
   add_vector(model, &loop->vectorized, value, width, direction);
-  loop->vectorized.lines += step && !direction ? width * lines_per_step(step) : 0;
+  loop->vectorized.lines += step && !direction ? width * lines_per_step(model->nest, value) : 0;
   if (model->nest->is_stacked)
     for (unsigned lane = 0; lane < (value->is_varying && !value->stack ? model->shape->lanes : 1);
          lane++)
@@ -305,11 +366,13 @@ void uc_build_jam_model(struct uc_jam_model *model) {
       continue;
     add_scalars(model, &loop->scalar, value, 1);
     if (value->address)
-      loop->scalar.lines += lines_per_step(value->address->step[value->block->loop]);
+      loop->scalar.lines += lines_per_step(nest, value);
     if (loop->vector_width)
       add_along(model, loop, value);
     if (!(loop->vector_width && nest->is_stacked))
       add_jammed(model, &loop->jammed, value, model->shape->lanes);
+    if (value->is_varying)
+      add_invariant(model, value);
   }
   for (const struct uc_late_check *check = nest->late_checks; check; check = check->next) {
     unsigned lanes = model->shape->lanes;
@@ -317,6 +380,8 @@ void uc_build_jam_model(struct uc_jam_model *model) {
                    (uc_term_varies(nest, check->other.low) ? lanes : 1);
     model->loops[nest->values[check->position - 1].block->loop].jammed.operations += 6 * pairs;
   }
-  for (unsigned d = 1; d < nest->loop_count; d++)
-    add_spills(model, &model->loops[d].jammed);
+  for (unsigned d = 1; d < nest->loop_count; d++) {
+    add_spills(model, &model->loops[d].jammed, false);
+    add_spills(model, &model->loops[d].jammed, true);
+  }
 }

@@ -6,8 +6,9 @@
 #include "passes/transform/jam/shape.h"
 
 struct uc_jam_usage {
-  double operations, loads, stores, vector, lines;
-  double registers, vector_registers; /* Live throughout the loop. */
+  double operations, loads, stores, vector, products, lines;
+  double registers, vector_registers;   /* Live throughout the loop. */
+  double invariants, vector_invariants; /* The same, for what each lane only reads. */
 };
 
 struct uc_jam_loop_model {

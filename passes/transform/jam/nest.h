@@ -174,6 +174,8 @@ const struct uc_affine *uc_extend_affine(struct uc_jam_nest *nest, const struct 
 /* one + factor * other */
 struct uc_affine *uc_combine_affine(struct uc_jam_nest *nest, const struct uc_affine *one,
                                     const struct uc_affine *other, int64_t factor);
+bool uc_has_same_steps(const struct uc_jam_nest *nest, const struct uc_affine *one,
+                       const struct uc_affine *other);
 /* Its least and greatest value in a block, or with `one_lane` in the block's first lane. */
 struct uc_span uc_extremes(struct uc_jam_nest *nest, const struct uc_affine *form, bool one_lane);
 /* How often the loop's back edge is taken, or NULL. */

@@ -9,6 +9,23 @@ enum {
   COMMON_TRIPS_PER_LANE = 6,
 };
 
+/* Seven bits for the lanes, one for each flag, and four for each limit's logarithm. */
+unsigned uc_pack_shape(const struct uc_jam_shape *shape) {
+  return shape->lanes | shape->is_vector << 7 | shape->is_requested << 15 |
+         __builtin_ffs((int)shape->fewest_trips) << 16 |
+         __builtin_ffs((int)shape->most_trips) << 20 |
+         __builtin_ffs((int)shape->fewest_iterations) << 24;
+}
+
+struct uc_jam_shape uc_unpack_shape(unsigned value) {
+  return (struct uc_jam_shape){.lanes = value & 0x7f,
+                               .is_vector = value >> 7 & 1,
+                               .is_requested = value >> 15 & 1,
+                               .fewest_trips = 1U << (value >> 16 & 0xf) >> 1,
+                               .most_trips = 1U << (value >> 20 & 0xf) >> 1,
+                               .fewest_iterations = 1U << (value >> 24 & 0xf) >> 1};
+}
+
 LLVMTypeRef uc_data_type(LLVMValueRef at) {
   return LLVMTypeOf(LLVMIsAStoreInst(at) ? LLVMGetOperand(at, 0) : at);
 }
@@ -83,12 +100,10 @@ static bool has_neighbour(struct uc_jam_nest *nest, const struct uc_jam_value *l
   uc_term wanted = uc_offset(&nest->algebra, load->address->base,
                              distance * (int64_t)uc_access_size(nest, load->ir));
   UC_EACH_JAM_VALUE(other, nest) {
-    bool is_it = other->block == load->block && other->is_live && LLVMIsALoadInst(other->ir) &&
-                 LLVMTypeOf(other->ir) == LLVMTypeOf(load->ir) &&
-                 uc_are_equal(other->address->base, wanted);
-    for (unsigned d = 0; is_it && d < nest->loop_count; d++)
-      is_it = uc_are_equal(other->address->step[d], load->address->step[d]);
-    if (is_it)
+    if (other->block == load->block && other->is_live && LLVMIsALoadInst(other->ir) &&
+        LLVMTypeOf(other->ir) == LLVMTypeOf(load->ir) &&
+        uc_are_equal(other->address->base, wanted) &&
+        uc_has_same_steps(nest, other->address, load->address))
       return true;
   }
   return false;

@@ -10,10 +10,15 @@ struct uc_jam_shape {
   bool is_vector;
   /* Inner trip counts outside these powers of two take the original loop. 0 sets no limit. */
   unsigned fewest_trips, most_trips;
-  bool is_requested; /* It runs wherever it is legal, not only where it pays. */
+  unsigned fewest_iterations; /* The same for how often the inner body runs in all. */
+  bool is_requested;          /* It runs wherever it is legal, not only where it pays. */
 };
 
 /* Facts (shape.c) */
+
+/* A shape as the value of a step, and back. */
+unsigned uc_pack_shape(const struct uc_jam_shape *shape);
+struct uc_jam_shape uc_unpack_shape(unsigned value);
 
 /* The lanes of a second, narrower kernel for short or leftover runs; or 0. */
 unsigned uc_narrow_lanes(const struct uc_jam_nest *nest, const struct uc_jam_shape *shape);
