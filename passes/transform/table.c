@@ -1,6 +1,6 @@
 #include "passes/transform/table.h"
 
-extern const struct uc_transformation uc_unroll_and_jam;
+extern const struct uc_transformation uc_register_tile, uc_unroll_and_jam;
 extern const struct uc_transformation uc_copy_for_trips;
 extern const struct uc_transformation uc_unroll_by_period;
 extern const struct uc_transformation uc_ring_runs, uc_few_digits, uc_packed_fields,
@@ -10,6 +10,7 @@ extern const struct uc_transformation uc_short_rows, uc_repeating_lanes, uc_line
 
 const struct uc_transformation *const uc_transformations[] = {
     &uc_copy_for_trips,    /* copies/trips.c */
+    &uc_register_tile,     /* jam/tile.c */
     &uc_unroll_and_jam,    /* jam/ */
     &uc_complete_unroll,   /* complete_unroll.c */
     &uc_unroll_by_period,  /* period.c */

@@ -85,6 +85,10 @@ static void test_profit(struct blocks *blocks) {
   if (shape->most_trips)
     pays =
         LLVMBuildAnd(builder->ir, pays, compare(builder, LLVMIntSLE, inner, shape->most_trips), "");
+  if (shape->tile && !shape->is_vector) {
+    LLVMValueRef columns = uc_jam_expand(builder, inner_trips(nest, 1));
+    pays = LLVMBuildAnd(builder->ir, pays, compare(builder, LLVMIntSGE, columns, shape->tile), "");
+  }
   uc_jam_continue_if(builder, pays, false);
 }
 
@@ -169,25 +173,24 @@ static LLVMValueRef place_block(struct blocks *blocks) {
   return is_wide;
 }
 
-static void build_kernels(struct blocks *blocks, LLVMValueRef is_wide) {
+static LLVMBasicBlockRef build_kernels(struct blocks *blocks, LLVMValueRef is_wide) {
   struct uc_jam_builder *builder = &blocks->builder;
   const unsigned widths[] = {builder->shape->lanes, blocks->narrow};
-  if (widths[0] == widths[1]) {
-    uc_build_lockstep(builder, widths[0]);
-    return;
-  }
+  if (widths[0] == widths[1])
+    return uc_build_lockstep(builder, widths[0]);
   LLVMBasicBlockRef kernels[] = {uc_jam_new_block(builder), uc_jam_new_block(builder)};
-  LLVMBasicBlockRef done = uc_jam_new_block(builder);
+  LLVMBasicBlockRef done = uc_jam_new_block(builder), headers[2];
   enum { MOSTLY_WIDE = 50 };
   LLVMValueRef choice = LLVMBuildCondBr(builder->ir, is_wide, kernels[0], kernels[1]);
   if (builder->nest->function->session->in_trial)
     uc_jam_weigh(builder, choice, MOSTLY_WIDE);
   for (unsigned i = 0; i < 2; i++) {
     LLVMPositionBuilderAtEnd(builder->ir, kernels[i]);
-    uc_build_lockstep(builder, widths[i]);
+    headers[i] = uc_build_lockstep(builder, widths[i]);
     LLVMBuildBr(builder->ir, done);
   }
   LLVMPositionBuilderAtEnd(builder->ir, done);
+  return headers[0];
 }
 
 static LLVMValueRef final_value(struct uc_jam_builder *builder, LLVMValueRef *copies,
@@ -231,7 +234,7 @@ static LLVMBasicBlockRef split_preheader(struct uc_jam_builder *builder) {
   return entry;
 }
 
-void uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape) {
+LLVMBasicBlockRef uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape) {
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(nest->function->ir));
   size_t count = nest->value_count + 1;
   unsigned narrow = uc_narrow_lanes(nest, shape);
@@ -257,7 +260,7 @@ void uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape) {
   build_resumption(&blocks);
   LLVMValueRef is_wide = place_block(&blocks);
   build_checks(builder, 0, UC_PER_BLOCK);
-  build_kernels(&blocks, is_wide);
+  LLVMBasicBlockRef inner = build_kernels(&blocks, is_wide);
   LLVMValueRef *copies = UC_NEW(nest->pool, LLVMValueRef, count);
   EACH_OUTER_PHI(phi, nest) { copies[phi->position] = blocks.carried[phi->position]; }
   uc_build_tail(builder, LLVMBuildNUWSub(builder->ir, blocks.iteration, builder->start, ""),
@@ -268,4 +271,5 @@ void uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape) {
     uc_add_incoming(phi->ir, blocks.resumed[phi->position], builder->give_up);
   }
   LLVMDisposeBuilder(builder->ir);
+  return inner;
 }

@@ -43,8 +43,9 @@ double uc_jam_trial_trips(const struct uc_jam_builder *builder, unsigned loop);
 /* Sets the odds that a branch goes to its first successor. */
 void uc_jam_weigh(const struct uc_jam_builder *builder, LLVMValueRef branch, double odds);
 
-/* Builds the region for this many lanes (lockstep.c), and fills the buffers. */
-void uc_build_lockstep(struct uc_jam_builder *builder, unsigned lanes);
+/* Builds the region for this many lanes (lockstep.c), and fills the buffers. Returns the header of
+ * its first loop. */
+LLVMBasicBlockRef uc_build_lockstep(struct uc_jam_builder *builder, unsigned lanes);
 
 /* Builds the loop over the block's lanes from `first_lane` (tail.c). `copies` has, by position, the
  * value on entry of each outer phi that is no induction; afterwards, each value of the last lane.

@@ -252,6 +252,7 @@ static bool check_early(struct uc_jam_nest *nest, const struct uc_access_groups 
       sequence(nest, groups, one, other);
     }
     nest->reads_own_stores |= margin != apart;
+    nest->mixes_elements |= margin != apart && !is_one_form;
   }
   return margin && uc_require(nest, margin, INT64_MAX, 0);
 }
@@ -316,7 +317,7 @@ static bool guards_come_first(struct uc_jam_nest *nest) {
 bool uc_check_dependences(struct uc_jam_nest *nest) {
   struct uc_access_groups *groups = UC_NEW(nest->pool, struct uc_access_groups, 1);
   UC_EACH_JAM_VALUE(early, nest) {
-    if (!uc_is_early_access(early))
+    if (!uc_is_early_access(early) || nest->is_independent)
       continue;
     UC_EACH_JAM_VALUE(other, nest) {
       if (may_conflict(nest, early, other) && !note_conflict(nest, groups, early, other))

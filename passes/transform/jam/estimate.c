@@ -13,8 +13,12 @@ static const double WINDOW = 160;
 static const double LOOP_CYCLES = 2, VECTOR_LOOP_CYCLES = 8, BLOCK_CYCLES = 10;
 /* The vectorizer has forms, such as pairwise products, that are cheaper than their parts. */
 static const double VECTORIZER_DISCOUNT = 0.6;
-/* A trip count is worth jamming at from this gain. */
-static const double CLEAR_GAIN = 1.25;
+/* A trip count is worth jamming at from this gain. A tile's rival is much like it, so that their
+ * estimates err alike. */
+static const double CLEAR_GAIN = 1.25, CLEAR_TILE_GAIN = 1.1;
+/* Bytes that stay in the first cache, and the cycles to bring each line of more from further out.
+ */
+static const double CACHE_BYTES = 32768, STREAMED_LINE_CYCLES = 3;
 /* A nest that takes fewer cycles in all does not repay its checks. */
 static const double FEWEST_CYCLES = 300;
 
@@ -22,7 +26,8 @@ enum {
   /* Unknown trip counts are tried at each power of two from the one to the other. Interleaved loads
    * rely on the first. */
   FEWEST_TRIPS = 4,
-  MOST_TRIPS = 512,
+  SAMPLES = 8,
+  MOST_TRIPS = FEWEST_TRIPS << (SAMPLES - 1),
   /* The inner trip count of such a brief nest, and iterations that are always enough. */
   BRIEF_TRIPS = 16,
   ENOUGH_ITERATIONS = 128,
@@ -52,6 +57,16 @@ static double vector_loop_time(const struct uc_jam_usage *vector, double scalar,
          left * scalar;
 }
 
+/* What all rows read must be fetched for each pass over it, unless it fits in the cache. An unknown
+ * number of columns is taken to be the inner trip count. */
+static double streaming_of(const struct uc_jam_model *model, unsigned d, double unknown) {
+  double lines = model->loops[d].shared_lines;
+  double blocks = trips_of(model->nest, 0, unknown) / model->shape->lanes;
+  return lines * UC_CACHE_LINE * blocks * trips_of(model->nest, d, unknown) > CACHE_BYTES
+             ? lines * STREAMED_LINE_CYCLES
+             : 0;
+}
+
 /* Of one entry to an inner loop, for one lane or for all. */
 static double time_of(const struct uc_jam_model *model, unsigned d, double unknown,
                       bool is_jammed) {
@@ -65,6 +80,7 @@ static double time_of(const struct uc_jam_model *model, unsigned d, double unkno
   /* A short chain overlaps with the next one, unless that continues it. */
   double exposed = nest->loops[d].parent ? 1 : fmin(1, trips * (usage->operations + 2) / WINDOW);
   double pace = fmax(uc_jam_cycles(usage), inside ? 0 : loop->recurrence * exposed) + inside;
+  pace = fmax(pace, is_jammed ? streaming_of(model, d, unknown) : 0);
   bool is_exact = !nest->loops[d].last->count;
   if (!loop->vector_width || (is_jammed && !nest->is_stacked))
     return LOOP_CYCLES + trips * pace;
@@ -89,7 +105,7 @@ static double speedup_at(const struct uc_jam_model *model, double unknown) {
   double region = time_of(model, 0, unknown, false), tail = uc_jam_cycles(&model->tail);
   double block =
       BLOCK_CYCLES + 2 * count_checks(nest, UC_PER_BLOCK) + time_of(model, 0, unknown, true);
-  double each = tail + 1;
+  double rows = fmax(1, model->shape->tile), each = rows * (tail + 1);
   if (nest->is_ragged) {
     double trips = trips_of(nest, 1, unknown);
     double left = 1 + lanes / 2 * llabs(nest->loops[1].backedges->step[0]->constant);
@@ -105,9 +121,9 @@ static double speedup_at(const struct uc_jam_model *model, double unknown) {
     blocks = outer / lanes + 0.25;
     rest = 0;
   }
-  return outer * (region + tail) /
+  return rows * outer * (region + tail) /
          (BLOCK_CYCLES + count_checks(nest, UC_INVARIANT) + blocks * block + outer * each +
-          rest * region);
+          rest * rows * region);
 }
 
 static int64_t growth_of(const struct uc_jam_model *model) {
@@ -117,8 +133,8 @@ static int64_t growth_of(const struct uc_jam_model *model) {
     operations += model->loops[d].jammed.operations + model->loops[d].jammed.vector_registers + 4;
   operations *= (nest->is_stacked ? 3 : 1) *
                 (1 + (double)uc_narrow_lanes(nest, model->shape) / model->shape->lanes);
-  operations +=
-      2 * model->tail.operations + (nest->is_ragged ? model->loops[1].scalar.operations + 10 : 0);
+  operations += 2 * fmax(1, model->shape->tile) * model->tail.operations +
+                (nest->is_ragged ? model->loops[1].scalar.operations + 10 : 0);
   return FRAME_BYTES + BYTES_PER_CHECK * count_checks(nest, UC_INVARIANT) +
          (int64_t)(BYTES_PER_OPERATION * operations);
 }
@@ -132,32 +148,60 @@ static unsigned fewest_iterations(const struct uc_jam_model *model) {
   return count;
 }
 
-/* The gain is the mean over short and long runs, of which those that would not gain are kept out.
- */
-struct uc_gain uc_estimate_jam(struct uc_jam_nest *nest, struct uc_jam_shape *shape) {
+static struct uc_jam_model model_of(const struct uc_jam_nest *rows, struct uc_jam_nest *nest,
+                                    const struct uc_jam_shape *shape) {
   struct uc_jam_model model = {
-      .nest = nest, .shape = shape, .vector_bits = uc_vector_bits(nest->function)};
+      .nest = nest, .shape = shape, .vector_bits = uc_vector_bits(nest->function), .rows = rows};
   uc_build_jam_model(&model);
-  struct uc_jam_shape narrow = {.lanes = uc_narrow_lanes(nest, shape),
-                                .is_vector = shape->is_vector};
-  struct uc_jam_model narrow_model = {
-      .nest = nest, .shape = &narrow, .vector_bits = model.vector_bits};
-  unsigned wide_from = uc_wide_from(nest, shape);
-  if (wide_from)
-    uc_build_jam_model(&narrow_model);
-  double logs = 0, samples = 0;
+  return model;
+}
+
+/* The mean gain over short and long runs, of which the shape keeps out those that would not gain.
+ */
+static double limit_trips(const struct uc_jam_model *model, const double speedups[SAMPLES],
+                          struct uc_jam_shape *shape) {
+  double logs = 0;
   unsigned fewest = 0, most = 0;
-  for (unsigned trips = FEWEST_TRIPS; trips <= MOST_TRIPS; trips *= 2, samples++) {
-    double speedup = speedup_at(trips < wide_from ? &narrow_model : &model, trips);
-    if (speedup < CLEAR_GAIN || (fewest && most != trips / 2))
+  for (unsigned i = 0, trips = FEWEST_TRIPS; i < SAMPLES; i++, trips *= 2) {
+    if (speedups[i] < (shape->tile ? CLEAR_TILE_GAIN : CLEAR_GAIN) || (fewest && most != trips / 2))
       continue;
-    logs += log(speedup);
+    logs += log(speedups[i]);
     fewest = fewest ? fewest : trips;
     most = trips;
   }
-  bool is_known = !nest->loops[uc_busiest_loop(nest)].backedges->base->count;
+  bool is_known = !model->nest->loops[uc_busiest_loop(model->nest)].backedges->base->count;
   shape->fewest_trips = is_known ? 0 : fewest;
   shape->most_trips = is_known || most == MOST_TRIPS ? 0 : most;
-  shape->fewest_iterations = fewest_iterations(&model);
-  return (struct uc_gain){exp(logs / samples), growth_of(&model)};
+  shape->fewest_iterations = fewest_iterations(model);
+  return exp(logs / SAMPLES);
+}
+
+struct uc_gain uc_estimate_jam(struct uc_jam_nest *nest, struct uc_jam_shape *shape) {
+  struct uc_jam_shape narrow = {.lanes = uc_narrow_lanes(nest, shape),
+                                .is_vector = shape->is_vector};
+  unsigned wide_from = uc_wide_from(nest, shape);
+  struct uc_jam_model model = model_of(NULL, nest, shape);
+  struct uc_jam_model narrow_model = wide_from ? model_of(NULL, nest, &narrow) : model;
+  double speedups[SAMPLES];
+  for (unsigned i = 0, trips = FEWEST_TRIPS; i < SAMPLES; i++, trips *= 2)
+    speedups[i] = speedup_at(trips < wide_from ? &narrow_model : &model, trips);
+  return (struct uc_gain){limit_trips(&model, speedups, shape), growth_of(&model)};
+}
+
+/* The rows are jammed first, and that code stays behind the tile's as its fallback. */
+struct uc_gain uc_estimate_tile(struct uc_jam_nest *rows, struct uc_jam_nest *columns,
+                                const struct uc_jam_shape *alone, struct uc_jam_shape *shape) {
+  struct uc_jam_model model = model_of(rows, columns, shape);
+  if (model.spills_vectors)
+    return (struct uc_gain){0};
+  struct uc_jam_model rival = model_of(rows, columns, alone);
+  double count = trips_of(rows, 0, USUAL_OUTER_TRIPS), speedups[SAMPLES];
+  double left = (rows->loops[0].last->count ? (shape->tile - 1) / 2.0 : fmod(count, shape->tile));
+  for (unsigned i = 0, trips = FEWEST_TRIPS; i < SAMPLES; i++, trips *= 2) {
+    double time = fmax(1, speedup_at(&rival, trips)) / speedup_at(&model, trips);
+    speedups[i] = count / (left + (count - left) * time);
+  }
+  struct uc_jam_model fallback = model_of(NULL, rows, &(struct uc_jam_shape){.lanes = shape->tile});
+  return (struct uc_gain){limit_trips(&model, speedups, shape),
+                          growth_of(&model) + growth_of(&fallback)};
 }

@@ -225,7 +225,8 @@ static void build_phi(struct lockstep *step, const struct uc_jam_value *phi) {
 static bool is_fenced(const struct lockstep *step, const struct uc_jam_value *phi,
                       LLVMBasicBlockRef from) {
   LLVMTypeRef type = LLVMTypeOf(phi->ir);
-  return !step->builder->shape->is_vector && !step->nest->is_stacked && phi->is_varying &&
+  const struct uc_jam_shape *shape = step->builder->shape;
+  return !shape->is_vector && !shape->tile && !step->nest->is_stacked && phi->is_varying &&
          !phi->induction && from == step->nest->loops[phi->block->loop].latch &&
          uc_is_element(type) && LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
 }
@@ -399,7 +400,7 @@ static void fill_buffer(struct lockstep *step, const struct uc_jam_value *value)
   }
 }
 
-void uc_build_lockstep(struct uc_jam_builder *builder, unsigned lanes) {
+LLVMBasicBlockRef uc_build_lockstep(struct uc_jam_builder *builder, unsigned lanes) {
   struct uc_jam_nest *nest = builder->nest;
   struct lockstep step = {.builder = builder,
                           .nest = nest,
@@ -426,4 +427,5 @@ void uc_build_lockstep(struct uc_jam_builder *builder, unsigned lanes) {
     if (passed->is_passed)
       fill_buffer(&step, passed);
   }
+  return head_of(&step, nest->loops[1].header);
 }

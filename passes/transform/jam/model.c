@@ -12,7 +12,6 @@ static const double LINE_CYCLES = 1.5;
 /* The line after it shares its page, and comes with it. */
 static const double NEXT_LINE_SHARE = 0.1;
 enum {
-  CACHE_LINE = 64,
   /* Rows that can be walked side by side before they push each other out of the caches. */
   MOST_STREAMS = 32,
   MOST_INTERLEAVED = 4,
@@ -111,7 +110,7 @@ static bool follows_another(struct uc_jam_nest *nest, const struct uc_jam_value 
     if (!other->is_live || !other->address || other->block->loop != access->block->loop)
       continue;
     uc_term distance = uc_subtract(&nest->algebra, other->address->base, access->address->base);
-    if (!distance->count && llabs(distance->constant) < CACHE_LINE &&
+    if (!distance->count && llabs(distance->constant) < UC_CACHE_LINE &&
         uc_has_same_steps(nest, other->address, access->address))
       return true;
   }
@@ -121,7 +120,7 @@ static bool follows_another(struct uc_jam_nest *nest, const struct uc_jam_value 
 /* The cache lines that a step of the access opens. Prefetchers hide a dense walk. */
 static double lines_per_step(struct uc_jam_nest *nest, const struct uc_jam_value *access) {
   uc_term step = access->address->step[access->block->loop];
-  return (step->count || llabs(step->constant) >= CACHE_LINE) && !follows_another(nest, access);
+  return (step->count || llabs(step->constant) >= UC_CACHE_LINE) && !follows_another(nest, access);
 }
 
 static void add_access(struct uc_jam_usage *usage, const struct uc_jam_value *access,
@@ -230,11 +229,11 @@ static void add_jammed(const struct uc_jam_model *model, struct uc_jam_usage *us
   usage->invariants += is_indexed && !indices.are_in_loop ? lanes : 0;
   usage->vector += indices.are_in_loop && model->shape->is_vector ? 2 * lanes : 0;
   double apart =
-      is_indexed || across->count ? CACHE_LINE : fmin(CACHE_LINE, llabs(across->constant));
+      is_indexed || across->count ? UC_CACHE_LINE : fmin(UC_CACHE_LINE, llabs(across->constant));
   double further =
-      fmax(0, lanes * apart / CACHE_LINE - 1) * (apart < CACHE_LINE ? NEXT_LINE_SHARE : 1);
+      fmax(0, lanes * apart / UC_CACHE_LINE - 1) * (apart < UC_CACHE_LINE ? NEXT_LINE_SHARE : 1);
   usage->lines += lines_per_step(nest, value) * (1 + further);
-  usage->lines += apart == CACHE_LINE && lanes > MOST_STREAMS ? lanes - MOST_STREAMS : 0;
+  usage->lines += apart == UC_CACHE_LINE && lanes > MOST_STREAMS ? lanes - MOST_STREAMS : 0;
 }
 
 /* Whether LLVM may take the phi's sum, or its minimum or the like, in another order. */
@@ -294,6 +293,23 @@ double uc_jam_cycles(const struct uc_jam_usage *usage) {
          usage->lines * LINE_CYCLES;
 }
 
+/* How many rows of a register tile each have a value of their own. */
+static unsigned rows_with(const struct uc_jam_model *model, const struct uc_jam_value *value) {
+  const struct uc_jam_value *outer =
+      model->shape->tile ? uc_jam_value(model->rows, value->ir) : NULL;
+  return outer && outer->is_varying ? model->shape->tile : 1;
+}
+
+static double shared_lines_of(const struct uc_jam_model *model, const struct uc_jam_value *value) {
+  const struct uc_jam_value *outer = model->rows ? uc_jam_value(model->rows, value->ir) : NULL;
+  if (!outer || outer->is_varying || !value->is_varying || !value->address ||
+      follows_another(model->nest, value))
+    return 0;
+  return fmax(lines_per_step(model->nest, value),
+              (double)(model->shape->lanes * uc_access_size(model->nest, value->ir)) /
+                  UC_CACHE_LINE);
+}
+
 /* What each lane computes before an inner loop, and uses in it. */
 static void add_invariant(struct uc_jam_model *model, const struct uc_jam_value *value) {
   unsigned lanes = model->shape->lanes, counted = 1U << value->block->loop;
@@ -313,7 +329,7 @@ static void add_invariant(struct uc_jam_model *model, const struct uc_jam_value 
 }
 
 /* What does not fit in the registers is loaded, and if it changes stored, in each iteration. */
-static void add_spills(const struct uc_jam_model *model, struct uc_jam_usage *usage,
+static void add_spills(struct uc_jam_model *model, struct uc_jam_usage *usage,
                        bool in_vector_unit) {
   enum { TEMPORARIES = 4 };
   double left = (double)uc_register_count(model->nest->function, in_vector_unit) - TEMPORARIES -
@@ -323,6 +339,7 @@ static void add_spills(const struct uc_jam_model *model, struct uc_jam_usage *us
   usage->operations += loads + stores;
   usage->loads += loads;
   usage->stores += stores;
+  model->spills_vectors |= in_vector_unit && stores > 0;
 }
 
 /* Lanes that update the same elements are vectorized along the inner loop, as the original is. */
@@ -369,10 +386,13 @@ void uc_build_jam_model(struct uc_jam_model *model) {
       loop->scalar.lines += lines_per_step(nest, value);
     if (loop->vector_width)
       add_along(model, loop, value);
-    if (!(loop->vector_width && nest->is_stacked))
-      add_jammed(model, &loop->jammed, value, model->shape->lanes);
-    if (value->is_varying)
-      add_invariant(model, value);
+    for (unsigned row = 0; row < rows_with(model, value); row++) {
+      if (!(loop->vector_width && nest->is_stacked))
+        add_jammed(model, &loop->jammed, value, model->shape->lanes);
+      if (value->is_varying)
+        add_invariant(model, value);
+    }
+    loop->shared_lines += shared_lines_of(model, value);
   }
   for (const struct uc_late_check *check = nest->late_checks; check; check = check->next) {
     unsigned lanes = model->shape->lanes;

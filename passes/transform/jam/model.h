@@ -5,6 +5,8 @@
 
 #include "passes/transform/jam/shape.h"
 
+enum { UC_CACHE_LINE = 64 };
+
 struct uc_jam_usage {
   double operations, loads, stores, vector, products, lines;
   double registers, vector_registers;   /* Live throughout the loop. */
@@ -14,6 +16,7 @@ struct uc_jam_usage {
 struct uc_jam_loop_model {
   struct uc_jam_usage scalar, vectorized, jammed;
   double recurrence;     /* Cycles per iteration. */
+  double shared_lines;   /* Cache lines per jammed iteration that each of the `rows` reads again. */
   unsigned vector_width; /* That clang would take along this loop, or 0. */
 };
 
@@ -21,8 +24,10 @@ struct uc_jam_model {
   struct uc_jam_nest *nest;
   const struct uc_jam_shape *shape;
   unsigned vector_bits;
+  const struct uc_jam_nest *rows; /* The nest around, where a register tile is in question. */
   struct uc_jam_loop_model loops[UC_JAM_MOST_LOOPS];
   struct uc_jam_usage tail;
+  bool spills_vectors; /* Of those that change. */
 };
 
 /* Fills in `loops` and `tail`, given the rest. */

@@ -280,10 +280,11 @@ static bool has_plain_types(struct uc_jam_nest *nest) {
 }
 
 struct uc_jam_nest *uc_analyse_jam(struct uc_function *function, struct uc_loop *loop,
-                                   struct uc_pool *pool) {
+                                   bool is_independent, struct uc_pool *pool) {
   struct uc_jam_nest *nest = UC_NEW(pool, struct uc_jam_nest, 1);
   *nest = (struct uc_jam_nest){
       .function = function, .pool = pool, .algebra.pool = pool, .forms = &nest->forms};
+  nest->is_independent = nest->reads_own_stores = is_independent;
   nest->start = uc_variable(&nest->algebra, (struct uc_interval){0, UINT32_MAX});
   nest->last_lane = uc_variable(&nest->algebra, (struct uc_interval){0, UC_JAM_MOST_LANES - 1});
   if (!uc_find_region(nest, loop) || !has_plain_types(nest))

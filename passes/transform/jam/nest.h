@@ -121,6 +121,8 @@ struct uc_jam_nest {
   bool can_overlap;
   bool checks_memory;
   bool reads_own_stores; /* A lane may. */
+  bool mixes_elements;   /* In a lane, accesses with different subscripts may meet. */
+  bool is_independent;   /* The lanes are known to miss each other, and need no check for it. */
   /* Within an inner iteration each lane may use what the one before has stored, so they cannot be
    * a vector. If they are stacked, they all update the very same element. */
   bool is_sequenced, is_stacked;
@@ -135,7 +137,7 @@ struct uc_jam_nest {
 
 /* Analyses the nest that `loop` is the outermost of. Changes no IR. */
 struct uc_jam_nest *uc_analyse_jam(struct uc_function *function, struct uc_loop *loop,
-                                   struct uc_pool *pool);
+                                   bool is_independent, struct uc_pool *pool);
 
 /* Notes the first obstacle, and returns false. */
 bool uc_jam_refuse(struct uc_jam_nest *nest, enum uc_jam_obstacle obstacle, LLVMValueRef culprit);

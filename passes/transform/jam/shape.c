@@ -9,9 +9,9 @@ enum {
   COMMON_TRIPS_PER_LANE = 6,
 };
 
-/* Seven bits for the lanes, one for each flag, and four for each limit's logarithm. */
+/* Seven bits for each count of lanes, one for each flag, and four for each limit's logarithm. */
 unsigned uc_pack_shape(const struct uc_jam_shape *shape) {
-  return shape->lanes | shape->is_vector << 7 | shape->is_requested << 15 |
+  return shape->lanes | shape->is_vector << 7 | shape->tile << 8 | shape->is_requested << 15 |
          __builtin_ffs((int)shape->fewest_trips) << 16 |
          __builtin_ffs((int)shape->most_trips) << 20 |
          __builtin_ffs((int)shape->fewest_iterations) << 24;
@@ -20,6 +20,7 @@ unsigned uc_pack_shape(const struct uc_jam_shape *shape) {
 struct uc_jam_shape uc_unpack_shape(unsigned value) {
   return (struct uc_jam_shape){.lanes = value & 0x7f,
                                .is_vector = value >> 7 & 1,
+                               .tile = value >> 8 & 0x7f,
                                .is_requested = value >> 15 & 1,
                                .fewest_trips = 1U << (value >> 16 & 0xf) >> 1,
                                .most_trips = 1U << (value >> 20 & 0xf) >> 1,
@@ -68,7 +69,7 @@ int uc_lane_direction(struct uc_jam_nest *nest, const struct uc_jam_value *acces
 }
 
 unsigned uc_narrow_lanes(const struct uc_jam_nest *nest, const struct uc_jam_shape *shape) {
-  if (!nest->loops[0].last->count || shape->lanes < 8 || shape->is_requested)
+  if (!nest->loops[0].last->count || shape->lanes < 8 || shape->is_requested || shape->tile)
     return 0;
   return shape->lanes < 16 ? shape->lanes / 2 : shape->lanes / 4;
 }

@@ -8,6 +8,8 @@
 struct uc_jam_shape {
   unsigned lanes;
   bool is_vector;
+  /* In a register tile, the lanes of the other loop: the rows are scalar, the columns a vector. */
+  unsigned tile;
   /* Inner trip counts outside these powers of two take the original loop. 0 sets no limit. */
   unsigned fewest_trips, most_trips;
   unsigned fewest_iterations; /* The same for how often the inner body runs in all. */
@@ -52,13 +54,19 @@ bool uc_fits_vector(const struct uc_jam_value *value);
 /* Fills in the trip limits of a shape, and returns what it gains. */
 struct uc_gain uc_estimate_jam(struct uc_jam_nest *nest, struct uc_jam_shape *shape);
 
+/* The same for the columns of a register tile, against the jam `alone` that they would get anyway.
+ * `rows` is the nest of the loop around them. */
+struct uc_gain uc_estimate_tile(struct uc_jam_nest *rows, struct uc_jam_nest *columns,
+                                const struct uc_jam_shape *alone, struct uc_jam_shape *shape);
+
 /* Building (promote.c, blocks.c) */
 
 /* Turns an element that an inner loop loads and stores into a phi. If it does, the analysis is out
  * of date. Loops must be in simplified form. */
 bool uc_promote_sums(struct uc_jam_nest *nest);
 
-/* Puts the jammed nest before the original, which must be in simplified and LCSSA form. */
-void uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape);
+/* Puts the jammed nest before the original, which must be in simplified and LCSSA form. Returns
+ * the header of the first inner loop's copy. */
+LLVMBasicBlockRef uc_build_jam(struct uc_jam_nest *nest, const struct uc_jam_shape *shape);
 
 #endif

@@ -218,7 +218,12 @@ class Nest:
 
 
 def body(kernel: Kernel) -> str:
-    nest, name, random = Nest(kernel), kernel.name, kernel.random
+    return runs(kernel, Nest(kernel))
+
+
+def runs(kernel: Kernel, nest: Nest) -> str:
+    """Defines the nest among the kernel's globals, and returns the calls of it."""
+    name, random = kernel.name, kernel.random
     text = nest.text()
     kernel.globals.append(f"""{SUPPORT}
 #define T {kernel.type}
