@@ -138,8 +138,7 @@ static void sequence(struct uc_jam_nest *nest, const struct uc_access_groups *gr
                      const struct uc_access_group *one, const struct uc_access_group *other) {
   nest->is_sequenced = true;
   UC_EACH_JAM_VALUE(access, nest) {
-    const struct uc_access_group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
-    access->is_varying |= group == one || group == other;
+    access->is_varying |= uc_is_member(nest, groups, access, one, other);
   }
 }
 
@@ -177,8 +176,7 @@ static bool stack(struct uc_jam_nest *nest, const struct uc_access_groups *group
                   INT64_MAX, 0))
     return false;
   UC_EACH_JAM_VALUE(access, nest) {
-    const struct uc_access_group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
-    if (group != one && group != other)
+    if (!uc_is_member(nest, groups, access, one, other))
       continue;
     LLVMValueRef data = LLVMIsAStoreInst(access->ir) ? LLVMGetOperand(access->ir, 0) : access->ir;
     if (!access->block->loop || LLVMTypeOf(data) != LLVMTypeOf(LLVMGetOperand(store->ir, 0)))
@@ -249,6 +247,8 @@ static bool check_early(struct uc_jam_nest *nest, const struct uc_access_groups 
       allow(nest, &margin, columns(nest, one->first));
     if (!margin) {
       allow(nest, &margin, turns(nest, one, other));
+      if (!margin)
+        allow(nest, &margin, uc_stencil_margin(nest, groups, one, other));
       sequence(nest, groups, one, other);
     }
     nest->reads_own_stores |= margin != apart;

@@ -113,3 +113,10 @@ struct uc_access_group *uc_group_of(struct uc_jam_nest *nest, struct uc_access_g
   }
   return *uc_slot(nest->pool, groups, (uintptr_t)access) = group;
 }
+
+bool uc_is_member(const struct uc_jam_nest *nest, const struct uc_access_groups *groups,
+                  const struct uc_jam_value *access, const struct uc_access_group *one,
+                  const struct uc_access_group *other) {
+  const struct uc_access_group *group = *uc_slot(nest->pool, groups, (uintptr_t)access);
+  return group == one || group == other;
+}

@@ -27,6 +27,10 @@ struct uc_access_groups {
 struct uc_access_group *uc_group_of(struct uc_jam_nest *nest, struct uc_access_groups *groups,
                                     struct uc_jam_value *access);
 
+bool uc_is_member(const struct uc_jam_nest *nest, const struct uc_access_groups *groups,
+                  const struct uc_jam_value *access, const struct uc_access_group *one,
+                  const struct uc_access_group *other);
+
 /* The position up to which the instruction may run again in one lane. */
 unsigned uc_last_run(const struct uc_jam_nest *nest, const struct uc_jam_value *value);
 /* Whether two accesses of one inner loop stay a constant distance apart. */
@@ -38,5 +42,10 @@ bool uc_is_same_form(const struct uc_jam_nest *nest, const struct uc_jam_value *
 struct uc_interval uc_joined_offsets(const struct uc_access_group *one,
                                      const struct uc_access_group *other);
 struct uc_span uc_hull(struct uc_jam_nest *nest, struct uc_span one, struct uc_span other);
+
+/* For two groups that move alike from lane to lane (stencil.c): a term that is at least 0 if their
+ * rows lie apart. NULL unless lanes that take turns then keep every order that matters. */
+uc_term uc_stencil_margin(struct uc_jam_nest *nest, const struct uc_access_groups *groups,
+                          const struct uc_access_group *one, const struct uc_access_group *other);
 
 #endif

@@ -250,6 +250,31 @@ static void connect_phi(struct lockstep *step, const struct uc_jam_value *phi) {
   }
 }
 
+/* Scalar lanes keep in a register what they would read back in the next iteration. */
+static bool is_carried(const struct lockstep *step, const struct uc_jam_value *load) {
+  return load->source && !step->builder->shape->is_vector;
+}
+
+static void connect_carried(struct lockstep *step, const struct uc_jam_value *load) {
+  LLVMValueRef *counter = &step->counters[load->block->loop], phi = *counter;
+  *counter = uc_jam_integer(step->builder, 0);
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+    LLVMPositionBuilderBefore(step->ir, LLVMGetBasicBlockTerminator(from));
+    for (unsigned lane = 0; lane < step->width; lane++) {
+      LLVMValueRef value;
+      if (LLVMGetIncomingValue(phi, i) == *counter) {
+        LLVMValueRef address = address_of(step, load->address, lane);
+        LLVMSetOperand(value = uc_jam_copy(step->builder, load->ir), 0, address);
+      } else {
+        value = scalar_of(step, LLVMGetOperand(load->source->ir, 0), lane);
+      }
+      uc_add_incoming(step->values[load->position].scalars[lane], value, from);
+    }
+  }
+  *counter = phi;
+}
+
 static void build_check(struct lockstep *step, const struct uc_late_check *check) {
   unsigned ones = uc_term_varies(step->nest, check->one.low) ? step->width : 1;
   unsigned others = uc_term_varies(step->nest, check->other.low) ? step->width : 1;
@@ -288,7 +313,7 @@ static void build_run(struct lockstep *step, const struct uc_jam_value *first,
   bool by_lane = !step->builder->shape->is_vector;
   for (unsigned pass = 0; pass < (by_lane ? step->width : 1); pass++)
     for (const struct uc_jam_value *value = first; value <= last; value++) {
-      if (!value->is_live)
+      if (!value->is_live || is_carried(step, value))
         continue;
       LLVMSetCurrentDebugLocation2(step->ir, LLVMInstructionGetDebugLoc(value->ir));
       if (is_vector(step, value) && build_vector(step, value))
@@ -371,6 +396,9 @@ static const struct uc_jam_value *build_block(struct lockstep *step,
   for (; LLVMIsAPHINode(value->ir); value++)
     if (value->is_live)
       (block == step->nest->blocks ? build_induction : build_phi)(step, value);
+  for (const struct uc_jam_value *load = value; !LLVMIsATerminatorInst(load->ir); load++)
+    if (is_carried(step, load))
+      build_phi(step, load);
   /* Ragged lanes may have no iteration in common, and hand on their phis as they are. */
   if (is_header && step->nest->is_ragged) {
     LLVMBasicBlockRef body = uc_jam_new_block(step->builder);
@@ -421,6 +449,8 @@ LLVMBasicBlockRef uc_build_lockstep(struct uc_jam_builder *builder, unsigned lan
   UC_EACH_JAM_VALUE(phi, nest) {
     if (phi->is_live && LLVMIsAPHINode(phi->ir) && phi->block != nest->blocks)
       connect_phi(&step, phi);
+    else if (is_carried(&step, phi))
+      connect_carried(&step, phi);
   }
   LLVMPositionBuilderAtEnd(builder->ir, done);
   UC_EACH_JAM_VALUE(passed, nest) {

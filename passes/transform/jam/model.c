@@ -68,6 +68,8 @@ static double recurrence_of(const struct uc_jam_model *model, unsigned loop) {
     UC_EACH_JAM_VALUE(value, nest) {
       if (!value->is_live || value->block->loop != loop || value->induction)
         continue;
+      if (value->source)
+        ready[value->position] = ready[value->source->position];
       for (int i = 0; i < LLVMGetNumOperands(value->ir); i++) {
         const struct uc_jam_value *operand = uc_jam_value(nest, LLVMGetOperand(value->ir, i));
         while (operand && !operand->is_live && LLVMIsAGetElementPtrInst(operand->ir))
@@ -276,7 +278,7 @@ static unsigned vector_width_along(const struct uc_jam_model *model, unsigned lo
     if (!value->is_live || value->block->loop != loop || value->induction ||
         LLVMIsATerminatorInst(value->ir))
       continue;
-    if (!uc_is_element(uc_data_type(value->ir)) ||
+    if (!uc_is_element(uc_data_type(value->ir)) || value->source ||
         (uc_jam_is_header_phi(nest, value) && !is_reduction(nest, value)))
       return 0;
     if ((value->address || LLVMIsAPHINode(value->ir)) &&

@@ -260,6 +260,27 @@ static void find_checks(struct uc_jam_nest *nest) {
   }
 }
 
+/* Only where the region has one store is it plain that nothing else comes between. */
+static void find_sources(struct uc_jam_nest *nest) {
+  struct uc_jam_value *store = NULL;
+  unsigned stores = 0;
+  UC_EACH_JAM_VALUE(each, nest) {
+    if (each->is_live && LLVMIsAStoreInst(each->ir) && !stores++)
+      store = each;
+  }
+  if (!store || stores > 1 || store->address->base->variance == UC_FROM_BODY)
+    return;
+  const struct uc_jam_loop *loop = &nest->loops[store->block->loop];
+  uc_term step = store->address->step[store->block->loop];
+  for (struct uc_jam_value *load = nest->values; load < store; load++)
+    if (load->is_live && load->block == store->block && store->block->loop &&
+        loop->header == loop->latch && LLVMIsALoadInst(load->ir) && load->is_varying &&
+        LLVMTypeOf(load->ir) == LLVMTypeOf(LLVMGetOperand(store->ir, 0)) &&
+        !uc_is_constant(step, 0) && uc_has_same_steps(nest, store->address, load->address) &&
+        uc_are_equal(store->address->base, uc_add(&nest->algebra, load->address->base, step)))
+      load->source = store;
+}
+
 static bool is_sized(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind &&
          LLVMGetTypeKind(type) != LLVMTargetExtTypeKind &&
@@ -312,5 +333,7 @@ struct uc_jam_nest *uc_analyse_jam(struct uc_function *function, struct uc_loop 
   UC_EACH_JAM_VALUE(value, nest) {
     value->address = value->unit_address ? value->unit_address : value->address;
   }
+  if (!nest->obstacle)
+    find_sources(nest);
   return nest;
 }

@@ -85,6 +85,8 @@ struct uc_jam_value {
   bool is_deferred;           /* A store of the region that waits for the tail. */
   bool is_guard;              /* A branch whose condition the lockstep code tests. */
   struct uc_jam_value *stack; /* The store to the element that the lanes update in turn. */
+  struct uc_jam_value
+      *source; /* Of a load: the store whose value of the iteration before it gets. */
   const struct uc_affine *address;      /* Of a load or store. */
   const struct uc_affine *unit_address; /* The same, once its stride is checked to be 1. */
   const struct uc_affine *induction; /* Of a phi of the outer loop, or of a loop that it resumes. */
