@@ -31,10 +31,11 @@ bool uc_jam_without_polly(struct uc_nest *nest, bool looks_inside) {
   return false;
 }
 
-bool uc_asks_only_for_jam(const struct uc_nest *nest) {
+bool uc_asks_only_for_jam(const struct uc_nest *nest, bool or_interchange) {
   for (const struct uc_nest_loop *each = nest->loops; each; each = each->next)
     for (int key = UC_POLLY; uc_is_nest_key(key); key++)
-      if (key != UC_UNROLL_AND_JAM && uc_asks_for(&each->site.settings, key))
+      if (key != UC_UNROLL_AND_JAM && !(key == UC_INTERCHANGE && or_interchange) &&
+          uc_asks_for(&each->site.settings, key))
         return false;
   return true;
 }

@@ -154,9 +154,15 @@ static bool find_again(struct uc_nest *nest) {
   return true;
 }
 
+/* Polly exchanges whole loops, and so comes first for `interchange` where there is one. */
+static bool goes_without_polly(struct stage *stage, const struct uc_nest *nest) {
+  return uc_asks_only_for_jam(nest, false) ||
+         (uc_asks_only_for_jam(nest, true) && !stage->polly && !(stage->polly = open_module()));
+}
+
 /* Returns whether the loops inside are done with too. */
 static bool transform(struct stage *stage, struct uc_nest *nest, bool is_retry) {
-  if (uc_asks_only_for_jam(nest) && uc_jam_without_polly(nest, false)) {
+  if (goes_without_polly(stage, nest) && uc_jam_without_polly(nest, false)) {
     if (stage->function->session->explaining)
       uc_report_nest(nest, UC_NEST_APPLIED);
     stage->has_rewritten = true;

@@ -24,7 +24,7 @@ void uc_transform_nests(struct uc_function *function);
 
 /* Jams the first loop of the nest that can be, which ends the life of every uc_loop. */
 bool uc_jam_without_polly(struct uc_nest *nest, bool looks_inside);
-bool uc_asks_only_for_jam(const struct uc_nest *nest);
+bool uc_asks_only_for_jam(const struct uc_nest *nest, bool or_interchange);
 
 /* Emits a remark on each request of the nest, given what uc_polly.rewrite returned. */
 void uc_report_nest(const struct uc_nest *nest, enum uc_answer outcome);
