@@ -53,6 +53,34 @@ void below_diagonal(float *y, const float *a, const float *x, int n) {
   }
 }
 
+void relax(int n, double a[n][n]) {
+  // CHECK: :[[@LINE+1]]:3: remark: unrolled by {{[0-9]+}} and jammed, in scalar registers
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      a[i][j] = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j + 1] + a[i][j - 1]);
+}
+
+// A lane would need a column that the lane before has yet to reach.
+void relax_diagonally(int n, double a[n][n]) {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}not jammed: an outer iteration needs the one before
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      a[i][j] = 0.5 * (a[i - 1][j + 1] + a[i][j - 1]);
+}
+
+// The multipliers are busy as it is.
+void rotate_columns(float *a, long stride, const float *c, const float *s, long n, long rows) {
+  // CHECK: :[[@LINE+1]]:3: remark: not unrolled: {{.*}}not jammed: that would gain too little
+  for (long i = 0; i < n; i++) {
+    float cosine = c[i], sine = s[i];
+    for (long row = 0; row < rows; row++) {
+      float *pair = &a[row * stride + i], left = pair[0], right = pair[1];
+      pair[0] = left * cosine - right * sine;
+      pair[1] = left * sine + right * cosine;
+    }
+  }
+}
+
 // LLVM's vectors along the inner loop are as good.
 void add_rows(int *y, const int *x, int rows, int width) {
   // CHECK: :[[@LINE+1]]:3: remark: not unrolled: {{.*}}not jammed: that would gain too little

@@ -40,6 +40,9 @@ static double latency_of(const struct uc_jam_model *model, LLVMValueRef at, int 
   case LLVMZExt:
   case LLVMFreeze:
   case LLVMGetElementPtr:
+  /* The SLP vectorizer takes these off a chain that runs through a vector's parts. */
+  case LLVMExtractElement:
+  case LLVMInsertElement:
     return 0;
   case LLVMLoad:
     return LOAD_LATENCY;
