@@ -13,6 +13,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ValueHandle.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/GlobalStatus.h>
 
 using namespace llvm;
 using namespace uclang;
@@ -94,7 +95,8 @@ private:
       unfilled.emplace_back(contents, copy);
     // No pointer aliases a static variable whose address stays private, which spares the vectorizer
     // its checks.
-    if (global->hasLocalLinkage()) {
+    GlobalStatus uses;
+    if (global->hasLocalLinkage() && (contents || !GlobalStatus::analyzeGlobal(global, uses))) {
       copy->setLinkage(GlobalValue::InternalLinkage);
       copy->setInitializer(Constant::getNullValue(copy->getValueType()));
       copy->setExternallyInitialized(contents == nullptr);
