@@ -230,9 +230,9 @@ static bool examine_access(struct uc_lanes *lanes, LLVMValueRef access,
   const struct uc_lane_value *address = uc_lane_value(lanes, uc_address_of(access));
   bool is_store = LLVMIsAStoreInst(access);
   facts->is_loaded = true;
-  /* Such a load is made before the tests for overlap, which may find its address to be stale. */
+  /* The tests for overlap vouch for a loaded address in time for the first iteration only. */
   if (address->variation <= UC_PERIODIC)
-    return !is_store && !(address->is_loaded && lanes->stores);
+    return !is_store && !(address->variation == UC_PERIODIC && address->is_loaded && lanes->stores);
   if (address->variation == UC_VARYING || !is_element(uc_element_of(access)))
     return false;
   unsigned bits = uc_bits_of(lanes, uc_element_of(access));

@@ -81,9 +81,13 @@ static bool plan_pair(struct uc_lanes *lanes, struct stream *earlier, struct str
     }
   if (!needs_test)
     return true;
-  struct uc_overlap *overlap = UC_NEW(lanes->pool, struct uc_overlap, 1);
-  *overlap = (struct uc_overlap){earlier, later, lanes->overlaps};
-  lanes->overlaps = overlap;
+  /* In the order of the body: a load that gives a later access its address is made for that one's
+   * test, and must by then be known to miss the stores before it. */
+  struct uc_overlap **last = &lanes->overlaps;
+  while (*last)
+    last = &(*last)->next;
+  *last = UC_NEW(lanes->pool, struct uc_overlap, 1);
+  **last = (struct uc_overlap){.earlier = earlier, .later = later};
   return ++lanes->overlap_count <= MOST_TESTS;
 }
 
