@@ -29,6 +29,9 @@ void uc_clean_up(struct uc_function *function);
 
 void uc_before_vectorizer(struct uc_function *function);
 
+/* Carries out the steps that wait for the vectorizers. Returns whether the loop had any. */
+bool uc_finish_plans(struct uc_function *function, struct uc_loop *loop);
+
 /* For ThinLTO, whose compile step ends before the vectorizer: finishes the function's loops now, if
  * one of them is under orders that the linker would not know. */
 void uc_finish_for_link(struct uc_function *function);

@@ -59,6 +59,10 @@ void unrollLate(Session &session, Function &function, FunctionAnalysisManager &m
   auto *loopAnalyses = manager.getCachedResult<LoopAnalysisManagerFunctionProxy>(function);
   while (!pending.empty()) {
     Loop *loop = pending.pop_back_val();
+    if (uc_finish_plans(&in, wrap(loop))) {
+      in.evolution().forgetAllLoops();
+      in.changed = true;
+    }
     if (uc_unroll_loop(&in, wrap(loop), UC_LATE) == UC_GONE && loopAnalyses)
       loopAnalyses->getManager().clear(*loop, "");
   }

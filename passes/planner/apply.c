@@ -76,3 +76,14 @@ void uc_apply_plans(struct uc_function *function) {
   if (apply_all(function, true))
     uc_run_passes(function, "aggressive-instcombine," COMBINE);
 }
+
+bool uc_finish_plans(struct uc_function *function, struct uc_loop *loop) {
+  bool has_changed = false;
+  UC_EACH_TRANSFORMATION(each) {
+    if ((*each)->finish && uc_hint(loop, (*each)->hint, 0)) {
+      (*each)->finish(function, loop);
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}

@@ -29,6 +29,9 @@ struct uc_transformation {
   void (*commit)(struct uc_loop_facts *facts, const struct uc_plan *plan);
   /* Transforms the loops that have the hint. Returns whether the function needs cleaning up. */
   bool (*apply)(struct uc_function *function);
+  /* Transforms a loop that still has the hint after the vectorizers. It keeps the blocks as they
+   * are, and the loop in LCSSA form. */
+  void (*finish)(struct uc_function *function, struct uc_loop *loop);
 
   /* Words a step, for a list of candidates or a verdict. */
   void (*describe)(FILE *out, unsigned value);

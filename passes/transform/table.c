@@ -2,7 +2,7 @@
 
 extern const struct uc_transformation uc_register_tile, uc_unroll_and_jam;
 extern const struct uc_transformation uc_copy_for_trips;
-extern const struct uc_transformation uc_unroll_by_period;
+extern const struct uc_transformation uc_unroll_by_period, uc_row_sums;
 extern const struct uc_transformation uc_ring_runs, uc_few_digits, uc_packed_fields,
     uc_unbounded_steps;
 extern const struct uc_transformation uc_short_rows, uc_repeating_lanes, uc_linear_recurrence,
@@ -18,6 +18,7 @@ const struct uc_transformation *const uc_transformations[] = {
     &uc_few_digits,        /* steps/digits.c */
     &uc_keep_rolled,       /* keep_rolled.c */
     &uc_short_rows,        /* lanes/rows.c */
+    &uc_row_sums,          /* row_sums.c */
     &uc_repeating_lanes,   /* lanes/repeating.c */
     &uc_linear_recurrence, /* lanes/linear.c */
     &uc_running_best,      /* lanes/best.c */
