@@ -2,6 +2,7 @@
 #include "passes/llvm/evolution.h"
 #include "passes/llvm/compat.h"
 #include "passes/llvm/context.h"
+#include "passes/llvm/lanes.h"
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -86,6 +87,8 @@ static InstructionCost costInLanes(const TargetTransformInfo &target, const Loop
   if (isa<LoadInst, StoreInst>(instruction))
     return target.getMemoryOpCost(opcode, widened(getLoadStoreType(&instruction)),
                                   getLoadStoreAlignment(&instruction), 0, kind);
+  if (!uc_can_widen(wrap(&instruction)))
+    return target.getInstructionCost(&instruction, kind);
   Type *type = widened(instruction.getType());
   Type *first = widened(instruction.getOperand(0)->getType());
   if (isa<CastInst>(instruction))
@@ -106,7 +109,9 @@ static InstructionCost costInLanes(const TargetTransformInfo &target, const Loop
   TTI::OperandValueInfo second = TTI::getOperandInfo(instruction.getOperand(1));
   if (second.Kind == TTI::OK_AnyValue && loop.isLoopInvariant(instruction.getOperand(1)))
     second.Kind = TTI::OK_UniformValue;
-  return target.getArithmeticInstrCost(opcode, type, kind, {}, second);
+  // The operands tell whether a product is one of narrow numbers.
+  SmallVector<const Value *, 2> operands(instruction.operand_values());
+  return target.getArithmeticInstrCost(opcode, type, kind, {}, second, operands);
 }
 
 unsigned uc_cost_in_lanes(uc_function *function, uc_loop *loop, LLVMValueRef instruction,

@@ -25,7 +25,7 @@ bool uc_never_wraps(struct uc_function *function, LLVMValueRef value);
 /* Bits that an integer provably fits in, read without a sign. */
 unsigned uc_unsigned_bits(struct uc_function *function, LLVMValueRef value);
 
-/* The reciprocal throughput of the instruction on so many lanes. */
+/* The reciprocal throughput of the instruction on so many lanes; one stands for scalar code. */
 unsigned uc_cost_in_lanes(struct uc_function *function, struct uc_loop *loop,
                           LLVMValueRef instruction, unsigned lanes);
 

@@ -112,35 +112,3 @@ LLVMValueRef uc_widen(LLVMValueRef handle, LLVMValueRef *operands, unsigned lane
     vector->setOperand(i, unwrap(operands[i]));
   return wrap(vector);
 }
-
-double uc_throughput_cost(uc_function *function, LLVMValueRef handle, unsigned lanes) {
-  constexpr double impossible = 1000;
-  auto *instruction = unwrap<Instruction>(handle);
-  // The cost of a product depends on whether its operands are extended, so those are built too.
-  SmallVector<Instruction *> built;
-  auto anyVector = [&](Value *value) {
-    auto *constant = dyn_cast<ConstantData>(value);
-    return wrap(ConstantVector::getSplat(ElementCount::getFixed(lanes),
-                                         constant ? static_cast<Constant *>(constant)
-                                                  : PoisonValue::get(value->getType())));
-  };
-  if (lanes > 1) {
-    SmallVector<LLVMValueRef> operands;
-    for (Value *operand : instruction->operands()) {
-      operands.push_back(anyVector(operand));
-      if (isa<SExtInst, ZExtInst>(operand)) {
-        LLVMValueRef narrow = anyVector(cast<Instruction>(operand)->getOperand(0));
-        operands.back() = uc_widen(wrap(operand), &narrow, lanes);
-        built.push_back(unwrap<Instruction>(operands.back()));
-      }
-    }
-    built.push_back(unwrap<Instruction>(uc_widen(handle, operands.data(), lanes)));
-  }
-  for (Instruction *each : built)
-    each->insertInto(instruction->getParent(), instruction->getIterator());
-  InstructionCost cost = context(function).target().getInstructionCost(
-      built.empty() ? instruction : built.back(), TargetTransformInfo::TCK_RecipThroughput);
-  for (Instruction *each : reverse(built))
-    each->eraseFromParent();
-  return cost.isValid() ? double(compat::valueOf(cost)) : impossible;
-}

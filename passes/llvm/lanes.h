@@ -28,9 +28,6 @@ unsigned uc_vector_bits(struct uc_function *function);
 bool uc_can_widen(LLVMValueRef instruction);
 /* The same operation on these vectors, not yet inserted anywhere. */
 LLVMValueRef uc_widen(LLVMValueRef instruction, LLVMValueRef *operands, unsigned lanes);
-/* In the target's cost units, about one for a plain instruction. One lane stands for scalar code.
- */
-double uc_throughput_cost(struct uc_function *function, LLVMValueRef instruction, unsigned lanes);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
 #include "passes/transform/jam/model.h"
+#include "passes/llvm/evolution.h"
 #include "passes/llvm/lanes.h"
 #include "passes/transform/rewriting.h"
 #include <math.h>
@@ -101,7 +102,7 @@ static double cost_of(const struct uc_jam_model *model, LLVMValueRef at, unsigne
   LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
   if (!is_float(LLVMTypeOf(at)) || !(opcode == LLVMFAdd || opcode == LLVMFSub ||
                                      opcode == LLVMFMul || uc_calls(at, "llvm.fmuladd")))
-    return uc_throughput_cost(model->nest->function, at, lanes);
+    return uc_cost_in_lanes(model->nest->function, model->nest->loops[0].loop, at, lanes);
   return (lanes > 1 ? registers_for(model, LLVMTypeOf(at), lanes) : 1) * (1 + is_split(model, at));
 }
 
