@@ -43,6 +43,7 @@ struct store {
 
 struct core {
   const struct uc_machine_code *code;
+  size_t bytes;
   struct store stores[STORE_BUFFER]; /* A ring. */
   size_t store_count;
   int64_t *iteration; /* For each loop: which one is running. */
@@ -104,7 +105,7 @@ static void set_pace(struct core *core, size_t loop, struct uc_pool *pool) {
   /* A load that is part of an instruction shares its issue slot, but not its port. */
   double cycles = fmax(busiest, (micro_ops + instructions) / 2 / code->issue_width);
   if (footprint > DECODED_CACHE)
-    cycles = fmax(cycles, instructions * code->bytes / total / FETCH_BYTES_PER_CYCLE);
+    cycles = fmax(cycles, instructions * core->bytes / total / FETCH_BYTES_PER_CYCLE);
   core->micro_ops[loop] = fmax(micro_ops, 1);
   core->pace[loop] = cycles / core->micro_ops[loop];
 }
@@ -209,9 +210,10 @@ static void run_loop(struct core *core, size_t loop, double trips) {
   core->skipped += (trips - count) * (now(core) - steady_from) / (count - warm_up);
 }
 
-double uc_cycles(const struct uc_machine_code *code) {
+static double cycles_on_one(const struct uc_machine_code *code, size_t bytes) {
   struct uc_pool *pool = uc_pool_new();
   struct core core = {.code = code,
+                      .bytes = bytes,
                       .window = fmin(fmax(code->window, SMALLEST_WINDOW), LARGEST_WINDOW),
                       .iteration = UC_NEW(pool, int64_t, code->loop_count),
                       .ready = UC_NEW(pool, double, code->location_count),
@@ -229,6 +231,13 @@ double uc_cycles(const struct uc_machine_code *code) {
   double cycles = now(&core) / 2;
   uc_pool_free(pool);
   return cycles;
+}
+
+double uc_cycles(const struct uc_machine_code *code) {
+  double product = 1, processors = 0;
+  for (size_t bytes = code->bytes; code; code = code->elsewhere, processors++)
+    product *= cycles_on_one(code, bytes);
+  return pow(product, 1 / processors);
 }
 
 double uc_misprediction_cycles(const struct uc_machine_code *code) {

@@ -63,6 +63,8 @@ struct uc_machine_code {
   size_t block_count, loop_count;
   const struct uc_machine_block *blocks; /* In reverse post-order. */
   const struct uc_machine_loop *loops;   /* The first stands for the function itself. */
+  /* The same blocks and loops with another processor's timings, or NULL. */
+  const struct uc_machine_code *elsewhere;
 };
 
 #endif

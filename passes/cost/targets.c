@@ -9,9 +9,12 @@ static const struct target {
   const char *architecture; /* As the triple spells it. */
   /* Generic Arm code is scheduled for a small in-order core, but mostly runs on large ones. */
   const char *usual_processor;
+  /* Generic x86 code is scheduled for an old, narrow core, and runs on wide ones as well. */
+  const char *second_processor;
 } targets[] = {
-    {"x86_64", NULL},           {"x86_64h", NULL},        {"amd64", NULL},
-    {"aarch64", "neoverse-n1"}, {"arm64", "neoverse-n1"}, {"arm64e", "neoverse-n1"},
+    {"x86_64", NULL, "znver4"},     {"x86_64h", NULL, "znver4"},
+    {"amd64", NULL, "znver4"},      {"aarch64", "neoverse-n1", NULL},
+    {"arm64", "neoverse-n1", NULL}, {"arm64e", "neoverse-n1", NULL},
 };
 
 /* Arm's streaming mode runs on another unit, with other instructions. */
@@ -66,12 +69,16 @@ bool uc_trial_inherits(const char *attribute, size_t length) {
   return false;
 }
 
-const char *uc_timing_processor(LLVMValueRef function, const char *tuned_for,
-                                const char *features) {
+const char *uc_timing_processor(LLVMValueRef function, const char *tuned_for, const char *features,
+                                unsigned index) {
+  static const char LEVEL[] = "x86-64";
+  const struct target *target = target_of(function);
   /* The usual processor has no timings for scalable vectors. */
-  if (strcmp(tuned_for, "generic") != 0 || strstr(features, "+sve"))
-    return NULL;
-  return target_of(function)->usual_processor;
+  bool is_generic = (!strcmp(tuned_for, "generic") || !strncmp(tuned_for, LEVEL, strlen(LEVEL))) &&
+                    !strstr(features, "+sve");
+  if (index)
+    return is_generic && index == 1 ? target->second_processor : NULL;
+  return is_generic && target->usual_processor ? target->usual_processor : tuned_for;
 }
 
 /* Only their names tell x86's gathers and scatters from other accesses. */

@@ -14,8 +14,9 @@ bool uc_target_is_modelled(struct uc_function *function);
 /* Whether a trial's function inherits this string attribute of the real one. */
 bool uc_trial_inherits(const char *attribute, size_t length);
 
-/* The processor to time the function's code on, or NULL for the one that it is tuned for. */
-const char *uc_timing_processor(LLVMValueRef function, const char *tuned_for, const char *features);
+/* The processors to time the function's code on; NULL past the last. */
+const char *uc_timing_processor(LLVMValueRef function, const char *tuned_for, const char *features,
+                                unsigned index);
 
 /* The lanes of a gather or scatter whose widest register has `bits`; 0 for another opcode. */
 unsigned uc_scattered_lanes(const char *opcode, unsigned bits);

@@ -25,14 +25,14 @@ using namespace llvm;
 namespace uclang {
 namespace {
 
-// The processor whose scheduling model times the code.
-const TargetSubtargetInfo *timedOn(MachineFunction &function) {
+// The processors whose scheduling models time the code; null past the last.
+const TargetSubtargetInfo *timedOn(MachineFunction &function, unsigned index) {
   const TargetSubtargetInfo &own = function.getSubtarget();
-  const char *processor =
-      uc_timing_processor(wrap(&function.getFunction()), own.getTuneCPU().str().c_str(),
-                          own.getFeatureString().str().c_str());
-  if (!processor)
-    return &own;
+  std::string tunedFor = own.getTuneCPU().str();
+  const char *processor = uc_timing_processor(wrap(&function.getFunction()), tunedFor.c_str(),
+                                              own.getFeatureString().str().c_str(), index);
+  if (!processor || processor == tunedFor)
+    return processor ? &own : nullptr;
   Module holder("", function.getFunction().getContext());
   Function *probe = Function::Create(function.getFunction().getFunctionType(),
                                      GlobalValue::ExternalLinkage, "", holder);
@@ -55,10 +55,23 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &function) override {
+    uc_machine_code *code = output.code;
+    for (unsigned i = 0; const TargetSubtargetInfo *processor = timedOn(function, i); i++) {
+      if (i) {
+        uc_machine_code *next = UC_NEW(output.pool, uc_machine_code, 1);
+        std::exchange(code, next)->elsewhere = next;
+      }
+      model.init(processor);
+      list(function, *code);
+    }
+    return false;
+  }
+
+private:
+  void list(MachineFunction &function, uc_machine_code &code) {
     auto &frequencies = getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI();
     auto &odds = getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI();
     auto &loopInfo = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
-    model.init(timedOn(function));
     locations.clear();
     auto probability = [&](MachineBasicBlock *from, MachineBasicBlock *to) {
       return double(odds.getEdgeProbability(from, to).getNumerator()) /
@@ -92,7 +105,6 @@ public:
                         loop && loop->isLoopExiting(block), loopIndex.lookup(loop),
                         instructions.size(), keep(instructions)});
     }
-    uc_machine_code &code = *output.code;
     code.issue_width = model.getIssueWidth();
     code.window = model.getMicroOpBufferSize();
     code.port_count = model.getNumProcResourceKinds();
@@ -101,10 +113,8 @@ public:
     code.blocks = keep(blocks);
     code.loop_count = loops.size();
     code.loops = keep(loops);
-    return false;
   }
 
-private:
   template <typename List> const typename List::value_type *keep(const List &list) {
     using Item = typename List::value_type;
     Item *kept = UC_NEW(output.pool, Item, list.size());

@@ -12,7 +12,7 @@ enum {
 static const double CLEAR_GAIN = 1.10;
 static const double TIE = 1.03;
 /* And it errs by up to this much more, the less two pieces of code have in common. */
-static const double MODEL_ERROR = 0.18;
+static const double MODEL_ERROR = 0.08;
 
 /* Guarded code is estimated more roughly, and with these odds it is long enough to run at all. */
 static const double GUARDED_MARGIN = 1.4;
