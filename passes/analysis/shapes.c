@@ -29,6 +29,22 @@ unsigned uc_usual_trips(struct uc_trips trips) {
   return most <= UC_SHORT_LOOP && !trips.early_exits ? most / 2 + 1 : most;
 }
 
+struct uc_trips uc_likely_trips(struct uc_function *function, struct uc_loop *loop) {
+  struct uc_trips trips = uc_trips_of(function, loop);
+  LLVMBasicBlockRef block;
+  for (size_t i = 0; !trips.exact && (block = uc_loop_block(loop, i)); i++) {
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    if (!LLVMIsABranchInst(end) || !uc_leaves(loop, end) || uc_loop_of(function, block) != loop)
+      continue;
+    int64_t limit = uc_constant_of(LLVMGetCondition(end), LLVMICmp), step;
+    if (limit > 0 && limit < INT32_MAX &&
+        uc_stride(function, loop, LLVMGetOperand(LLVMGetCondition(end), 0), &step) && step > 0 &&
+        (!trips.max || limit / step + 1 < trips.max))
+      trips.max = limit / step + 1;
+  }
+  return trips;
+}
+
 LLVMValueRef uc_without_casts(LLVMValueRef value) {
   while (LLVMIsACastInst(value))
     value = LLVMGetOperand(value, 0);

@@ -23,6 +23,9 @@ bool uc_has_narrow_data(const struct uc_body *body);
 
 /* The trip count that trials assume. */
 unsigned uc_usual_trips(struct uc_trips trips);
+/* The same facts, with a `max` that is likely rather than proven: a counter that rises to a
+ * constant seldom starts below zero. */
+struct uc_trips uc_likely_trips(struct uc_function *function, struct uc_loop *loop);
 
 /* Whether the loop counts on from where another loop has stopped, as the end of a loop that was
  * unrolled by hand does. */

@@ -9,7 +9,7 @@ enum {
   ALLOWANCE = 8000,
   ALLOWANCE_PER_INSTRUCTION = 2,
   /* The instructions that it is worth trying to save all of a function's time. */
-  INSTRUCTIONS_PER_FUNCTION = 40000,
+  INSTRUCTIONS_PER_FUNCTION = 8000,
 };
 
 bool uc_is_worth_trying(double value, uint64_t instructions) {

@@ -35,6 +35,8 @@ static struct uc_loop_facts *gather_inside(struct uc_loop_tree *tree,
     gather(facts);
     last = &facts->sibling;
   }
+  if (!tree->only_for_arrays)
+    uc_find_partners(first);
   return first;
 }
 

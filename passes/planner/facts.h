@@ -34,6 +34,11 @@ struct uc_loop_facts {
   bool is_proposed;
   struct uc_member *members;
   struct uc_decision decision; /* With the estimate, and the reason if it stays a loop. */
+
+  /* The next of the neighbours that may gain if all are unrolled together (partners.c). */
+  struct uc_loop_facts *partner;
+  bool is_later_partner;
+  struct uc_loop_facts *joined; /* The first partner, if these facts stand for all of them. */
 };
 
 /* Fills in `first`. */
@@ -45,6 +50,11 @@ struct uc_loop_facts *uc_facts_of(const struct uc_loop_tree *tree, struct uc_loo
 /* Simulates the loop, and holds the estimate to the percentage cap, the absolute cap and the rest
  * (screen.c). Its inner loops must have been through this. */
 void uc_screen_loop(struct uc_loop_facts *facts);
+
+/* Links the partners among a loop and its later siblings. */
+void uc_find_partners(struct uc_loop_facts *first);
+/* Facts under which they are searched as one. */
+struct uc_loop_facts *uc_join_partners(struct uc_loop_facts *first);
 
 /* The loop's share of its function's time; 0 if it is cold, and 1 if a profile shows it hot
  * (frequency.c). */

@@ -36,7 +36,7 @@ static double trips_of(const struct uc_loop_facts *facts) {
     return facts->decision.estimate.iterations;
   if (uc_is_remainder(facts->tree->function, facts->loop))
     return REMAINDER_TRIPS;
-  struct uc_trips trips = uc_trips_of(facts->tree->function, facts->loop);
+  struct uc_trips trips = uc_likely_trips(facts->tree->function, facts->loop);
   return trips.exact                              ? trips.exact
          : trips.max && trips.max < UNKNOWN_TRIPS ? trips.max
                                                   : guess_trips(facts);

@@ -13,24 +13,58 @@ struct choice {
   struct choice *next;
 };
 
+static void add_choice(struct choice **choices, struct uc_loop_facts *nest,
+                       struct uc_candidate candidate) {
+  struct choice *choice = UC_NEW(nest->tree->pool, struct choice, 1);
+  *choice = (struct choice){nest, candidate, *choices};
+  *choices = choice;
+}
+
+static double choose_among(struct uc_loop_facts *first, struct uc_searches *searches,
+                           struct choice **choices);
+
 /* Adds to `choices`, and returns the value of what it added. */
 static double choose(struct uc_loop_facts *facts, struct uc_searches *searches,
                      struct choice **choices) {
   bool is_refined = searches->is_refined;
   struct uc_candidate own = uc_search(facts, searches);
   struct choice *inner = *choices;
-  double value = 0;
-  for (struct uc_loop_facts *child = facts->children; child; child = child->sibling)
-    value += choose(child, searches, &inner);
+  double value = choose_among(facts->children, searches, &inner);
   searches->is_refined = is_refined;
   if (!own.plan || own.value < value) {
     *choices = inner;
     return value;
   }
-  struct choice *choice = UC_NEW(facts->tree->pool, struct choice, 1);
-  *choice = (struct choice){facts, own, *choices};
-  *choices = choice;
+  add_choice(choices, facts, own);
   return own.value;
+}
+
+/* The same for a loop and its partners. The first one's verdict has the gain of a joint plan. */
+static double choose_with_partners(struct uc_loop_facts *first, struct uc_searches *searches,
+                                   struct choice **choices) {
+  bool is_refined = searches->is_refined;
+  struct uc_candidate joint =
+      first->partner ? uc_search(uc_join_partners(first), searches) : (struct uc_candidate){0};
+  searches->is_refined = is_refined;
+  struct choice *apart = *choices;
+  double value = 0;
+  for (struct uc_loop_facts *each = first; each; each = each->partner)
+    value += choose(each, searches, &apart);
+  if (!joint.plan || joint.value < value) {
+    *choices = apart;
+    return value;
+  }
+  for (struct uc_loop_facts *each = first; each; each = each->partner)
+    add_choice(choices, each, each == first ? joint : (struct uc_candidate){.plan = joint.plan});
+  return joint.value;
+}
+
+static double choose_among(struct uc_loop_facts *first, struct uc_searches *searches,
+                           struct choice **choices) {
+  double value = 0;
+  for (; first; first = first->sibling)
+    value += first->is_later_partner ? 0 : choose_with_partners(first, searches, choices);
+  return value;
 }
 
 static void record_transformed(struct uc_loop_facts *facts, const struct uc_candidate *chosen,
@@ -107,8 +141,7 @@ static bool plan_round(struct uc_function *function, bool is_second) {
   uc_gather_facts(&tree);
   struct uc_searches searches = {0};
   struct choice *choices = NULL;
-  for (struct uc_loop_facts *nest = tree.first; nest; nest = nest->sibling)
-    choose(nest, &searches, &choices);
+  choose_among(tree.first, &searches, &choices);
   for (struct choice *each = choices; each; each = each->next)
     *uc_slot(tree.pool, &tree, (uintptr_t)each->nest) = each;
   if (function->session->explaining)

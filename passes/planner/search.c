@@ -11,8 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Narrower sums and other widths make up for this factor at most. */
-static const double MOST_REFINEMENT = 2;
+/* Narrower sums and other widths make up for this factor at most, and for no real loss. */
+static const double MOST_REFINEMENT = 2, LEAST_REFINED = 0.9;
 
 struct proposal {
   struct uc_candidate candidate;
@@ -89,7 +89,7 @@ bool uc_improve(struct uc_search *search, struct uc_candidate *candidate,
   uint64_t built = candidate->code->bytes / UC_BYTES_PER_INSTRUCTION;
   struct uc_candidate tried = {.plan = variant,
                                .work = built > candidate->work ? built : candidate->work};
-  if (candidate->gain.speedup * MOST_REFINEMENT < fmax(1, search->best.gain.speedup) ||
+  if (candidate->gain.speedup < fmax(LEAST_REFINED, search->best.gain.speedup / MOST_REFINEMENT) ||
       !spend(search, tried.work) || !uc_try(&search->trials, &tried) ||
       (must_vectorize && !tried.code->vectorized_loops))
     return false;
@@ -166,7 +166,7 @@ static bool keeps_rounding(struct uc_search *search) {
 static enum uc_reason judge(struct uc_search *search, struct uc_candidate *candidate) {
   bool is_hope = candidate->evidence == UC_HOPED;
   if (candidate->value <= 0 ||
-      (is_hope && !search->facts->is_cold &&
+      (is_hope && !search->facts->is_cold && !search->wanted &&
        !uc_is_worth_trying(candidate->value, search->size + candidate->work)))
     return search->facts->is_cold ? UC_WHY_COLD : UC_WHY_MINOR;
   if (candidate->value <= search->best.value && !search->wanted)

@@ -81,7 +81,7 @@ bool uc_try(struct uc_trials *trials, struct uc_candidate *candidate) {
 
 static void assume_trips(struct uc_function *function, struct uc_loop *loop, void *data) {
   struct uc_trials *trials = data;
-  struct uc_trips trips = uc_trips_of(function, loop);
+  struct uc_trips trips = uc_likely_trips(function, loop);
   if ((!trips.exact || trips.early_exits) && !uc_planned(trials->given, &assumption, loop))
     trials->given =
         uc_extend(trials->pool, trials->given, &assumption, loop, uc_usual_trips(trips));
@@ -139,9 +139,15 @@ static bool needs_whole_function(const struct uc_loop_facts *nest) {
          (nest->decision.estimate.promoted_arrays || stores >= MANY_STORES);
 }
 
+static struct uc_loop *scope_of(const struct uc_loop_facts *nest) {
+  if (nest->joined)
+    return uc_parent_loop(nest->loop);
+  return needs_whole_function(nest) ? NULL : nest->loop;
+}
+
 struct uc_trials uc_trials_for(const struct uc_loop_facts *nest) {
   return (struct uc_trials){.function = nest->tree->function,
-                            .nest = needs_whole_function(nest) ? NULL : nest->loop,
+                            .nest = scope_of(nest),
                             .point = UC_LATE,
                             .pool = nest->tree->pool,
                             .given = known_trips(NULL, nest)};

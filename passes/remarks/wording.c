@@ -47,7 +47,7 @@ static const struct {
     [UC_WHY_NO_GAIN] = {"no-gain", "a trial showed no gain worth the size"},
     [UC_WHY_ROUNDING] = {"rounding",
                          "floating-point results might no longer equal clang's to the bit"},
-    [UC_WHY_MINOR] = {"minor", "it does too little of the work around it to repay the size"},
+    [UC_WHY_MINOR] = {"minor", "too little could be gained to repay the size"},
     [UC_WHY_NO_TRIAL] = {"no-trial",
                          "it holds code that the model cannot time, or would take too long to try"},
     [UC_WHY_NO_MODEL] = {"no-model", "the heuristic has no model of this target"},

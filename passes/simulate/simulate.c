@@ -9,6 +9,8 @@ enum {
   WORK_LIMIT = 200000,
   /* A loop in which nothing has simplified after this many iterations is scaled at once. */
   PROBE_ITERATIONS = 18,
+  /* So is one that is on its way to this many times max_size. */
+  HOPELESS_SIZE = 5,
 };
 
 struct instruction {
@@ -362,6 +364,10 @@ static bool is_worth_following(const struct simulation *sim, const struct loop *
   if (!loop->member->bound)
     return may_end(loop) &&
            (sim->graph.table_loads > start->table_loads || sim->made - start->made < sim->max_size);
+  double made = sim->made - start->made;
+  if (made > sim->max_size &&
+      made / done * loop->member->bound / HOPELESS_SIZE > (double)sim->max_size)
+    return false;
   if (done != PROBE_ITERATIONS)
     return true;
   unsigned promoted, pinned;

@@ -20,15 +20,35 @@ enum {
   LARGEST_CHECKED = 20000,
   /* What is built and simplifies away at once costs the compiler this many times less. */
   FOLDING_DISCOUNT = 4,
+  /* Counting and branching back, which estimates leave out. */
+  LOOP_CONTROL = 2,
+  /* A longer loop fills vectors by itself. */
+  LONGEST_UNFILLED = 16,
+  /* From this share on, what simplifies changes the kind of code that is left. */
+  TELLING_SAVINGS = 40,
 };
 
-/* What vectors and constant operands may gain beyond what shows in a size. */
-static const double UNSEEN_SPEEDUP = 8;
+/* What may be gained beyond what shows in a size: by vectors across the loop around it, by operands
+ * that are constants or stay in registers, and by exits that are no longer mispredicted. */
+static const double BY_VECTORS = 8, BY_OPERANDS = 2, BY_BRANCHES = 1.25;
 
 /* Enough to make the trip counts of inner loops constant once the outer one is gone. */
 static const char FOLD[] = "sroa<modify-cfg>,instsimplify,simplifycfg,early-cse";
 
 /* Proposing */
+
+/* Who sets a cap has said that there is something to find. */
+static double unseen_speedup(const struct uc_loop_facts *facts) {
+  const struct uc_estimate *estimate = &facts->decision.estimate;
+  bool has_operands = estimate->table_loads || estimate->promoted_arrays ||
+                      uc_savings_percent(estimate) >= TELLING_SAVINGS;
+  if (estimate->folded_calls || uc_is_set(&facts->site.settings, UC_MAX_SIZE) ||
+      uc_is_set(&facts->site.settings, UC_MIN_SAVINGS_PERCENT) ||
+      (facts->parent && (has_operands || estimate->iterations <= LONGEST_UNFILLED) &&
+       uc_looks_vectorizable(facts->parent)))
+    return BY_VECTORS;
+  return has_operands ? BY_OPERANDS : BY_BRANCHES;
+}
 
 static void add_nest(struct uc_candidate *candidate, const struct uc_loop_facts *facts) {
   const struct uc_estimate *estimate = &facts->decision.estimate;
@@ -37,11 +57,11 @@ static void add_nest(struct uc_candidate *candidate, const struct uc_loop_facts 
       candidate->plan =
           uc_extend(facts->tree->pool, candidate->plan, &uc_complete_unroll, member->loop,
                     member->most_iterations ? member->most_iterations : 1);
-  candidate->gain.speedup = fmax(candidate->gain.speedup,
-                                 UNSEEN_SPEEDUP * (estimate->before + 1) / (estimate->after + 1));
-  /* At best, vectors halve what is left. */
+  uint64_t before = estimate->before + LOOP_CONTROL * estimate->iterations;
+  candidate->gain.speedup =
+      fmax(candidate->gain.speedup, unseen_speedup(facts) * before / (estimate->after + 1));
   candidate->gain.growth +=
-      ((int64_t)estimate->after / 2 - (int64_t)estimate->rolled) * UC_BYTES_PER_INSTRUCTION;
+      ((int64_t)estimate->after - (int64_t)estimate->rolled) * UC_BYTES_PER_INSTRUCTION;
   candidate->work += estimate->after + estimate->before / FOLDING_DISCOUNT;
 }
 
@@ -91,7 +111,18 @@ static bool is_context(const struct uc_loop_facts *facts) {
   return body.size <= LARGEST_CONTEXT && !body.calls && uc_can_copy(facts->loop);
 }
 
+static void propose_jointly(struct uc_search *search, const struct uc_loop_facts *first) {
+  struct uc_candidate candidate = {.gain.speedup = BY_OPERANDS};
+  for (; first; first = first->partner)
+    add_nest(&candidate, first);
+  uc_propose(search, candidate);
+}
+
 static void propose(struct uc_search *search, struct uc_loop_facts *nest) {
+  if (nest->joined) {
+    propose_jointly(search, nest->joined);
+    return;
+  }
   if (needs_no_trial(nest)) {
     propose_outright(search, nest);
     return;

@@ -96,7 +96,7 @@ KERNEL void may_overlap(int *y, const int *x) {
 
 KERNEL unsigned set_up_loop(const int *x, int n) {
   int scaled[90];
-  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}it does too little of the work around it
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}too little could be gained to repay the size
   for (int i = 0; i < 90; i++)
     scaled[i] = x[i] / (dense[i] | 1) + (i ? scaled[i - 1] : 0);
   unsigned hash = 0;
