@@ -60,8 +60,9 @@ static void add_nest(struct uc_candidate *candidate, const struct uc_loop_facts 
   uint64_t before = estimate->before + LOOP_CONTROL * estimate->iterations;
   candidate->gain.speedup =
       fmax(candidate->gain.speedup, unseen_speedup(facts) * before / (estimate->after + 1));
-  candidate->gain.growth +=
-      ((int64_t)estimate->after - (int64_t)estimate->rolled) * UC_BYTES_PER_INSTRUCTION;
+  /* Where only size counts, it is hoped that vectors halve what is left. */
+  int64_t left = estimate->after / (facts->is_cold ? 2 : 1);
+  candidate->gain.growth += (left - (int64_t)estimate->rolled) * UC_BYTES_PER_INSTRUCTION;
   candidate->work += estimate->after + estimate->before / FOLDING_DISCOUNT;
 }
 

@@ -25,7 +25,7 @@ enum {
   SPILL_FREE_SHRINKAGE = 3,
 };
 
-static const double SPILL_FREE_SPEED = 0.93;
+static const double SPILL_FREE_SPEED = 0.88;
 /* What vectorizing a short row is taken to gain, before the planner has seen it. */
 static const double USUAL_ROW_SPEEDUP = 2;
 

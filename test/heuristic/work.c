@@ -11,7 +11,7 @@ static const unsigned char mask[] = {K1024(BIT)};
 static const unsigned long long keys[] = {K1024(KEY)};
 
 #define MASKED_SUM(length)                                                                         \
-  int masked_sum_##length(const unsigned char *x) {                                                \
+  int masked_sum_##length(const int *x) {                                                          \
     int sum = 0;                                                                                   \
     for (int i = 0; i < length; i++)                                                               \
       sum += mask[i] * x[i];                                                                       \

@@ -25,7 +25,9 @@ class Stencil(jam.Nest):
         second = f"{self.neighbour()} = a * 2;" if self.chance(0.15) else ""
         total_type = "T" if self.is_real else "u32"
         rows, columns = (
-            self.pick(*[f"for ({c} {v} = 0; {v} < {n}; {v}++)"] * 3, f"for ({c} {v} = {n}; {v}-- > 0;)")
+            self.pick(
+                *[f"for ({c} {v} = 0; {v} < {n}; {v}++)"] * 3, f"for ({c} {v} = {n}; {v}-- > 0;)"
+            )
             for v, n in (("i", self.outer), ("k", self.inner))
         )
         return f"""
