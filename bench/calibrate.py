@@ -1,32 +1,35 @@
 #!/usr/bin/env python3
-"""Builds and runs every candidate of each kernel, and prints how well the model has chosen.
+"""Builds and runs every candidate of each kernel, and of each hot function of the real programs.
+Prints how well the model has chosen.
 
-The candidates are clang's code, each plan that the planner ranks, and a jam by each power of two. A
-file's nests take their Nth candidates together. Exits with status 1 if a checksum is not clang's.
+The candidates are clang's code and each plan that the planner ranks; for everyday nests, also a jam
+by each power of two. A file's nests take their Nth candidates together. Exits with status 1 if a
+checksum is not clang's.
 """
 
 import argparse
 import functools
-import itertools
 import statistics
-import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import measure
 from kernel_build import KERNELS, Builder
 from measure import ROOT, run
+from program_build import add_program_options, chosen_programs, open_program
+from program_candidates import Candidates, Times, each_candidate
 
 JAM_FACTORS = (2, 4, 8, 16, 32, 64)
-NO_SUCH_CANDIDATE = 10_000
 TOLERATED = 0.95
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    measure.add_compiler_options(parser)
-    parser.add_argument("--march", default="x86-64-v3", help="default: %(default)s")
-    parser.add_argument("-O", dest="level", choices=["2", "3"], default="3")
-    parser.add_argument("names", nargs="*", metavar="NAME", help="kernels or folders; default: all")
+    add_program_options(parser)
+    add = parser.add_argument
+    add("--rounds", type=measure.positive, default=5, help="timing rounds; default: %(default)s")
+    add("--no-kernels", action="store_true", help="only the programs")
+    add("names", nargs="*", metavar="NAME", help="only these kernels or folders; default: all")
     return parser.parse_args()
 
 
@@ -36,41 +39,28 @@ def select_sources(names: list[str]) -> list[Path]:
     return [each for each in own if not names or {each.stem, each.parent.name} & set(names)]
 
 
-class Calibration:
+class Kernels:
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
         self.work = args.work.resolve() / "kernels"
         self.builder = Builder(self.work, args.clang)
-        self.agree = True
 
     def build(self, source: Path, *command: str) -> Path:
         words = [*command, f"-O{self.args.level}"]
         return self.builder.compile(words, source, self.args.march).executable
 
-    def forced(self, source: Path, number: int) -> Path:
-        return self.build(source, "env", f"UCLANG_CANDIDATE={number}", self.args.uclang)
-
-    def candidates(self, source: Path) -> set[Path]:
-        """Equal objects are one executable. Two plans in a row seldom both change nothing."""
-        unplanned = self.forced(source, NO_SUCH_CANDIDATE)
-        found, misses = set(), 0
-        for number in itertools.count(1):
-            found.add(executable := self.forced(source, number))
-            misses = misses + 1 if executable == unplanned else 0
-            if misses == 2:
-                break
+    def candidates(self, source: Path) -> Iterator[Path]:
+        yield from each_candidate(lambda prefix: self.build(source, *prefix, self.args.uclang))
         for factor in JAM_FACTORS if source.parent.name == "nests" else ():
             policy = self.work / f"jam-{factor}.cfg"
             policy.write_text(f"defaults = {{ unroll_and_jam = {factor}; }};\n")
-            found.add(self.build(source, self.args.uclang, f"--unroll-policy={policy}"))
-        return found
+            yield self.build(source, self.args.uclang, f"--unroll-policy={policy}")
 
-    def shares(self, source: Path) -> tuple[int, float, float]:
-        """The number of candidates, and the choice's speed over the best one's and clang's."""
+    def times(self, source: Path) -> Iterator[Times]:
         clang, choice = self.build(source, self.args.clang), self.build(source, self.args.uclang)
         executables = sorted({clang, choice, *self.candidates(source)})
         if len(executables) == 1:
-            return 1, 1, 1
+            return
         checksums = set()
 
         def nanoseconds(executable: Path) -> float:
@@ -81,29 +71,34 @@ class Calibration:
         timers = {path: functools.partial(nanoseconds, path) for path in executables}
         times = measure.best_of_rounds(timers, self.args.rounds)
         if len(checksums) > 1:
-            self.agree = False
-            print(f"error: {source.stem}: a candidate's checksum is not clang's", file=sys.stderr)
-        return len(times), min(times.values()) / times[choice], times[clang] / times[choice]
+            raise measure.BenchError(f"{source.stem}: a candidate's checksum is not clang's")
+        yield Times(source.stem, list(times.values()), times[clang], times[choice])
+
+
+def measure_all(args: argparse.Namespace) -> Iterator[Times]:
+    kernels = Kernels(args)
+    for source in () if args.no_kernels else select_sources(args.names):
+        yield from kernels.times(source)
+    for name in () if args.names and args.programs is None else chosen_programs(args):
+        with open_program(args, name) as program:
+            yield from Candidates(args, program).times()
 
 
 def main() -> bool:
     args = parse_arguments()
-    calibration = Calibration(args)
-    print("| kernel | candidates | of the best | over clang |\n| --- | ---: | ---: | ---: |")
+    print("| code | candidates | of the best | over clang |\n| --- | ---: | ---: | ---: |")
     rows = []
-    for source in select_sources(args.names):
-        count, of_best, over_clang = calibration.shares(source)
-        if count > 1:
-            rows.append((of_best, over_clang))
-            print(f"| {source.stem} | {count} | {of_best:.2f} | {over_clang:.2f} |", flush=True)
+    for name, times, clang, choice in measure_all(args):
+        rows.append((min(times) / choice, clang / choice))
+        print("| {} | {} | {:.2f} | {:.2f} |".format(name, len(times), *rows[-1]), flush=True)
     if not rows:
-        raise measure.BenchError("no kernel has a second candidate")
+        raise measure.BenchError("nothing has a second candidate")
     means = (statistics.geometric_mean(column) for column in zip(*rows, strict=True))
     print("| geometric mean of {} | | {:.2f} | {:.2f} |".format(len(rows), *means))
     losses = sum(over_clang < TOLERATED for _, over_clang in rows)
     print(f"\n{losses} under {TOLERATED} times clang's speed.")
-    print(f"Method: {'; '.join(measure.method(args))}.")
-    return calibration.agree
+    print(f"Method: {'; '.join(measure.method(args))}; perf samples for the programs.")
+    return True
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Reported(NamedTuple):
 
 
 def reported_in(record: Path, uclang: str, directory: Path) -> list[Reported]:
-    report = [Path(uclang).with_name("uclang-report"), "--json", "--system", record]
+    report = [str(Path(uclang).with_name("uclang-report")), "--json", "--system", str(record)]
     return [
         Reported(
             Place(os.path.normpath(directory / loop["file"]), loop["line"], loop["column"]),
@@ -61,7 +61,8 @@ def faults(extents: set[Extent], reported: Sequence[Reported], directory: Path) 
 
 
 def check(program: Program, args: argparse.Namespace) -> bool:
-    loops, found = 0, []
+    loops = 0
+    found: list[str] = []
     flags = target_flags(args)
     with tempfile.TemporaryDirectory() as scratch:
         record = Path(scratch) / "loops.opt.yaml"

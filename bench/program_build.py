@@ -128,7 +128,7 @@ class Program:
         runs: dict[tuple[str, str], list[Finished]] = {}
         for source, _, name in itertools.product(self.sources, range(rounds), due):
             command = self.compile_command(compilers[name], source)
-            finished = self._compile([*command, "-o", str(builds[name].object(source))])
+            finished = self.compile([*command, "-o", str(builds[name].object(source))])
             runs.setdefault((name, source), []).append(finished)
         for name in due:
             best = {s: min(runs[name, s], key=lambda each: each.seconds) for s in self.sources}
@@ -162,7 +162,7 @@ class Program:
                 run([llvm_tool(self.clang, "llvm-profdata"), "merge", raw, "-o", profile])
         return profile
 
-    def _compile(self, command: Sequence[str]) -> Finished:
+    def compile(self, command: Sequence[str]) -> Finished:
         return run(command, self.tree, {"UCLANG_POLICY": "none"})
 
     def _build_of(self, compiler: Sequence[str]) -> Build:
@@ -179,7 +179,7 @@ class Program:
             objects.append(self.tree / f"driver-{key}.o")
             if not objects[-1].exists():
                 command = self.compile_command([self.clang, "-O2", f"-I{WORKLOADS}"], source)
-                self._compile([*command, "-std=gnu17", "-o", str(objects[-1])])
+                self.compile([*command, "-std=gnu17", "-o", str(objects[-1])])
         return objects
 
     def _linked_sources(self) -> list[str]:
@@ -189,7 +189,7 @@ class Program:
             build = Build(Path(name))
             objects = {str(build.object(source)): source for source in sources}
             for path, source in objects.items():
-                self._compile([*self.compile_command([self.clang], source), "-o", path])
+                self.compile([*self.compile_command([self.clang], source), "-o", path])
             library = ["-Wl,--start-lib", *objects, "-Wl,--end-lib", "-Wl,--trace"]
             taken = run(self.link_command(library, build.executable)).output.splitlines()
         return [source for path, source in objects.items() if path in taken]
