@@ -25,6 +25,15 @@ void uc_each_loop(struct uc_function *function, struct uc_loop *parent,
   }
 }
 
+uint64_t uc_function_size(LLVMValueRef function) {
+  uint64_t size = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      size += !uc_is_marker(at);
+  return size;
+}
+
 LLVMValueRef uc_address_of(LLVMValueRef instruction) {
   if (LLVMIsALoadInst(instruction))
     return LLVMGetOperand(instruction, 0);

@@ -20,6 +20,9 @@ bool uc_advance(struct uc_cursor *cursor);
 void uc_each_loop(struct uc_function *function, struct uc_loop *parent,
                   void (*visit)(struct uc_function *, struct uc_loop *, void *), void *data);
 
+/* IR instructions, without those that only inform the optimizer. */
+uint64_t uc_function_size(LLVMValueRef function);
+
 /* The address of a load or store, else NULL. */
 LLVMValueRef uc_address_of(LLVMValueRef instruction);
 bool uc_is_inside(struct uc_loop *loop, LLVMValueRef value);

@@ -14,6 +14,7 @@ struct uc_loop_tree {
   /* A second look, for loops whose local arrays have only now come free to become registers. */
   bool only_for_arrays;
   bool has_weights;
+  uint64_t size; /* Of the function; 0 before the weights, which a profile may make needless. */
 };
 
 struct uc_loop_facts {

@@ -86,6 +86,7 @@ static void share_out_time(struct uc_loop_tree *tree) {
   uc_frequencies_free(llvms);
   divide(tree->first, total);
   tree->has_weights = true;
+  tree->size = uc_function_size(function->ir);
 }
 
 double uc_weight_of(struct uc_loop_facts *facts) {

@@ -4,6 +4,9 @@
 enum {
   /* Under the default max_size, the bytes that it is worth to run a function e times as fast. */
   BYTES_PER_FUNCTION = 80000,
+  /* A function of more instructions takes that much more of a program's time, on average. */
+  USUAL_FUNCTION = 400,
+  LARGEST_FUNCTION = 4 * USUAL_FUNCTION,
   /* Code whose size has changed by this much has little left in common with what it was. */
   WHOLLY_NEW_BYTES = 1500,
 };
@@ -23,6 +26,13 @@ struct uc_objective uc_objective_for(double weight, const struct uc_settings *se
   double usual = uc_schema[UC_MAX_SIZE].default_value;
   return (struct uc_objective){weight, usual / fmax(usual, uc_value(settings, UC_MAX_SIZE, 0)) /
                                            BYTES_PER_FUNCTION};
+}
+
+struct uc_objective uc_objective_at(struct uc_loop_facts *facts,
+                                    const struct uc_settings *settings) {
+  struct uc_objective objective = uc_objective_for(uc_weight_of(facts), settings);
+  objective.byte_price /= fmax(1, fmin(facts->tree->size, LARGEST_FUNCTION) / USUAL_FUNCTION);
+  return objective;
 }
 
 static double assured_speedup(const struct uc_candidate *candidate) {

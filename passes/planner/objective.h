@@ -3,6 +3,7 @@
 #ifndef UCLANG_PASSES_PLANNER_OBJECTIVE_H
 #define UCLANG_PASSES_PLANNER_OBJECTIVE_H
 
+#include "passes/planner/facts.h"
 #include "passes/planner/plan.h"
 
 struct uc_objective {
@@ -11,6 +12,9 @@ struct uc_objective {
 };
 
 struct uc_objective uc_objective_for(double weight, const struct uc_settings *settings);
+/* The same for a loop of the planner's, whose function's size counts too. */
+struct uc_objective uc_objective_at(struct uc_loop_facts *facts,
+                                    const struct uc_settings *settings);
 
 /* Above 0 if the candidate is better than clang's choice. */
 double uc_value_of(const struct uc_objective *objective, const struct uc_candidate *candidate);

@@ -50,8 +50,8 @@ void uc_propose(struct uc_search *search, struct uc_candidate candidate) {
   if (!candidate.plan && search->searches->is_refined)
     return;
   if (!search->proposals) {
-    search->objective =
-        uc_objective_for(uc_weight_of(facts) * long_share(facts), &facts->site.settings);
+    search->objective = uc_objective_at(facts, &facts->site.settings);
+    search->objective.weight *= long_share(facts);
     search->size = uc_survey(facts->tree->function, facts->loop).size;
   }
   candidate.value = uc_value_of(&search->objective, &candidate);

@@ -257,7 +257,7 @@ double uc_speedup_if_unrolled(struct uc_loop_facts *facts, const struct uc_setti
   struct uc_trials trials = uc_trials_for(facts);
   if (facts->decision.estimate.before > LARGEST_CHECKED || !uc_begin_trials(&trials))
     return 0;
-  struct uc_objective objective = uc_objective_for(uc_weight_of(facts), settings);
+  struct uc_objective objective = uc_objective_at(facts, settings);
   struct uc_candidate candidate = {0};
   add_nest(&candidate, facts);
   bool pays = uc_try(&trials, &candidate) && uc_value_of(&objective, &candidate) > 0;

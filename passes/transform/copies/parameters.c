@@ -16,14 +16,6 @@ struct callee {
   } parameters[];
 };
 
-uint64_t uc_function_size(LLVMValueRef function) {
-  uint64_t size = 0;
-  UC_EACH_IN_FUNCTION(each, (&(struct uc_function){.ir = function})) {
-    size += !uc_is_marker(each);
-  }
-  return size;
-}
-
 static struct callee *facts_of(struct uc_pool *pool, LLVMValueRef function) {
   void **slot = uc_slot(pool, function, 0);
   if (!*slot) {

@@ -16,7 +16,4 @@ LLVMValueRef uc_copyable_callee(struct uc_pool *pool, LLVMValueRef instruction);
 const struct uc_site *uc_loop_needing(struct uc_session *session, struct uc_pool *pool,
                                       LLVMValueRef function, unsigned index);
 
-/* IR instructions, without those that only inform the optimizer. */
-uint64_t uc_function_size(LLVMValueRef function);
-
 #endif
