@@ -38,3 +38,10 @@ void feeds_itself(u8 *row, const u8 *deltas, long width, long size) {
     for (long b = 0; b < size; b++)
       row[x * size + b] = row[(x - 1) * size + b] + deltas[x * size + b];
 }
+
+void apart_by_type(double *sums, const float *data, int count) {
+  for (int i = 16; i < count; i++)
+    // CHECK-NOT: :[[@LINE+1]]:{{.*}} as a row
+    for (int lag = 0; lag < 16; lag++)
+      sums[lag] += (double)data[i] * data[i - lag];
+}

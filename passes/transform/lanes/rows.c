@@ -212,7 +212,8 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
   if (!uc_is_plain_innermost(facts) || !facts->trips.countable ||
       (facts->trips.exact ? !uc_hint(facts->loop, UC_HINT_ROLLED, 0) : !facts->parent) ||
       !uc_may_use_lanes(function, facts->loop, &facts->site.settings, UC_SHORT_ROWS) ||
-      !examine(&rows, function, facts->loop, facts->tree->pool))
+      !examine(&rows, function, facts->loop, facts->tree->pool) ||
+      (rows.trips && !rows.lanes->overlaps))
     return;
   uc_propose_modelled(search, facts, &uc_short_rows, rows.trips ? rows.trips : 1, rows.gain);
 }
