@@ -1,11 +1,14 @@
 /* Sets branch weights in a trial. */
 #include "passes/cost/weights.h"
 #include "passes/analysis/body.h"
+#include <math.h>
 #include <string.h>
 
 enum {
   /* A loop runs to its end this many times for each time that it takes one of its early exits. */
   RUNS_PER_EARLY_EXIT = 8,
+  /* With odds of this many times its length, a chain of copies nearly always runs to its end. */
+  SUREST_CHAIN = 16,
   /* Against a stride that the code spells out being 1. */
   STRIDE_ODDS = 1000,
 };
@@ -54,6 +57,14 @@ void uc_set_exit_weights(struct uc_loop *loop, unsigned trips) {
       favour(end, uc_loop_contains(loop, LLVMGetSuccessor(end, 0)),
              end == usual ? trips - 1 : early_odds);
   }
+}
+
+/* A loop's mean counts on some very long runs, which the chain cuts short. */
+void uc_set_chain_weights(struct uc_loop *loop, unsigned trips, unsigned bound) {
+  double odds = trips;
+  while (odds < SUREST_CHAIN * (double)bound && odds * (1 - pow(1 - 1 / odds, bound)) < trips)
+    odds++;
+  uc_set_exit_weights(loop, odds);
 }
 
 static bool is_integer(LLVMValueRef value, uint64_t number) {
