@@ -19,7 +19,7 @@ static const double MODEL_ERROR = 0.08;
 
 /* Guarded code is estimated more roughly, and with these odds it is long enough to run at all. */
 static const double GUARDED_MARGIN = 1.4;
-static const double GUARDED_ODDS = 0.18;
+static const double GUARDED_ODDS = 0.15;
 
 /* Who allows more size values it less. */
 struct uc_objective uc_objective_for(double weight, const struct uc_settings *settings) {
