@@ -62,4 +62,8 @@
 /* The loop's fate is on record; whatever is left of it needs no verdict. */
 #define UC_HINT_SETTLED UC_HINT "settled"
 
+/* Marks a function's copy for constants, as GCC does, which debuggers, profilers and demanglers
+ * know. A number follows. */
+#define UC_COPY_SUFFIX ".constprop."
+
 #endif

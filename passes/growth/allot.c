@@ -39,11 +39,6 @@ void uc_note_growth_limit(struct uc_session *session, const struct uc_site *site
   }
 }
 
-void uc_claims_free(struct uc_claims *claims) {
-  if (claims)
-    uc_pool_free(claims->pool);
-}
-
 /* -ffunction-sections leaves the padding between functions to the linker, so both ways must fit. */
 static int64_t measure_growth(struct allotment *self) {
   struct uc_object_size size;

@@ -14,8 +14,6 @@ void uc_note_growth_limit(struct uc_session *session, const struct uc_site *site
 /* Settles which of the session's claims are granted. The module is as the front end left it. */
 void uc_allot_growth(struct uc_session *session, LLVMModuleRef module);
 
-void uc_claims_free(struct uc_claims *claims);
-
 #ifdef __cplusplus
 }
 #endif

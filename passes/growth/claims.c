@@ -1,8 +1,8 @@
 #include "passes/growth/claims.h"
+#include "passes/hints.h"
 #include "passes/planner/objective.h"
 #include "passes/remarks/decision.h"
 #include "passes/remarks/verdicts.h"
-#include "passes/transform/copies/calls.h"
 #include <string.h>
 
 static struct uc_claim *claim_for(struct uc_claims *claims, const char *symbol,

@@ -3,6 +3,7 @@
 #ifndef UCLANG_PASSES_GROWTH_CLAIMS_H
 #define UCLANG_PASSES_GROWTH_CLAIMS_H
 
+#include "passes/growth/ledger.h"
 #include "passes/planner/plan.h"
 
 struct uc_decision;
@@ -17,14 +18,6 @@ struct uc_claim {
   struct uc_claim *rivals;  /* The first of the claims of which only one can be used. */
   enum { UC_WAITING, UC_ON_TRIAL, UC_GRANTED, UC_TOO_LARGE } state;
   struct uc_claim *next;
-};
-
-struct uc_claims {
-  struct uc_pool *pool;
-  struct uc_setting limit;
-  enum { UC_GRANT_ALL, UC_GRANT_LISTED, UC_WITHOUT_HEURISTIC } mode;
-  unsigned rehearsal; /* Counts the compiles of the module. */
-  struct uc_claim *first, **last;
 };
 
 /* Whether the candidate, which has its `value`, may be used. Candidates that exclude each other

@@ -1,6 +1,6 @@
 // Sessions, and access to a function's analyses.
 #include "passes/llvm/context.h"
-#include "passes/growth/allot.h"
+#include "passes/growth/ledger.h"
 #include "passes/remarks/verdicts.h"
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>

@@ -1,5 +1,6 @@
 // The pass plugin's entry point: where in LLVM's pipeline each stage runs.
 #include "passes/growth/allot.h"
+#include "passes/growth/ledger.h"
 #include "passes/hints.h"
 #include "passes/instrument/trip_counts.h"
 #include "passes/llvm/compat.h"

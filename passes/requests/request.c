@@ -3,7 +3,7 @@
 #include "passes/requests/request.h"
 #include "passes/analysis/body.h"
 #include "passes/cost/targets.h"
-#include "passes/growth/claims.h"
+#include "passes/growth/ledger.h"
 #include "passes/hints.h"
 #include "passes/stages.h"
 

@@ -4,6 +4,7 @@
 #include "passes/transform/copies/calls.h"
 #include "passes/analysis/shapes.h"
 #include "passes/growth/claims.h"
+#include "passes/hints.h"
 #include "passes/llvm/cloning.h"
 #include "passes/llvm/frequencies.h"
 #include "passes/planner/budget.h"

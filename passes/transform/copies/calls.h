@@ -11,9 +11,6 @@ extern "C" {
 struct uc_loop_facts;
 struct uc_plan;
 
-/* As GCC names such copies, which debuggers, profilers and demanglers know. A number follows. */
-#define UC_COPY_SUFFIX ".constprop."
-
 /* The second round is for calls in loops that the planner has unrolled away. */
 enum uc_call_round { UC_BEFORE_PLANNING, UC_AFTER_PLANNING };
 
