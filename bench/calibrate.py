@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import measure
-from kernel_build import KERNELS, Builder
-from measure import ROOT, run
+from kernel_build import EVERYDAY, KERNELS, Builder
+from measure import run
 from program_build import add_program_options, chosen_programs, open_program
 from program_candidates import Candidates, Times, each_candidate
 
@@ -34,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def select_sources(names: list[str]) -> list[Path]:
-    sources = sorted([*KERNELS.glob("*/*.c"), *(ROOT / "bench/everyday").glob("*/*.c")])
+    sources = sorted([*KERNELS.glob("*/*.c"), *EVERYDAY.glob("*/*.c")])
     own = [each for each in sources if each.parent.name != "reference"]
     return [each for each in own if not names or {each.stem, each.parent.name} & set(names)]
 

@@ -13,11 +13,10 @@ import sys
 from pathlib import Path
 
 import measure
-from kernel_build import Builder
-from measure import ROOT, BenchError, run
+from kernel_build import EVERYDAY, Builder
+from measure import BenchError, run
 from report import speed_markdown
 
-EVERYDAY = ROOT / "bench/everyday"
 PEERS = ("gcc", "polly", "by-hand")
 MUST_AGREE = ("uclang", "by-hand")  # GCC and Polly may fuse other multiply-adds than clang does
 SHORT_LOOPS = {"outer": (1, 0), "inner": (0, 1), "both": (1, 1)}

@@ -9,6 +9,7 @@ import debian
 from measure import AARCH64_FLAG, ROOT, BenchError, digest, run, text_bytes, version
 
 KERNELS = ROOT / "bench/kernels"
+EVERYDAY = ROOT / "bench/everyday"
 AARCH64 = "aarch64"
 # The set `reference` drives third-party code: these Debian sources, and their header directories.
 REFERENCE_HEADERS = {"libtomcrypt": "src/headers", "libgsm": "inc"}

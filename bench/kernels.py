@@ -17,9 +17,13 @@ from pathlib import Path
 
 import aarch64
 import measure
-from kernel_build import AARCH64, KERNELS, Binary, Builder, include_flags
+from kernel_build import AARCH64, EVERYDAY, KERNELS, Binary, Builder, include_flags
 from measure import BenchError, run
 from report import KernelResult, KernelTable, kernel_markdown
+
+SETS = {
+    path.name: path for path in sorted([*KERNELS.iterdir(), *EVERYDAY.iterdir()]) if path.is_dir()
+}
 
 Binaries = dict[Path, dict[str, Binary]]  # by source, then by compiler
 
@@ -27,9 +31,8 @@ Binaries = dict[Path, dict[str, Binary]]  # by source, then by compiler
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     measure.add_common_options(parser)
-    sets = sorted(path.name for path in KERNELS.iterdir() if path.is_dir())
     add = parser.add_argument
-    add("--sets", nargs="+", choices=sets, default=["tuning"], help="default: tuning")
+    add("--sets", nargs="+", choices=SETS, default=["tuning"], help="default: tuning")
     add("--kernels", nargs="+", metavar="NAME", help="only these kernels of the sets")
     add("--march", nargs="+", default=["x86-64-v3"], help="-march values, or aarch64")
     add("-O", dest="levels", nargs="+", choices=list("123sz"), default=["3"], help="default: 3")
@@ -39,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def select_sources(args: argparse.Namespace) -> list[Path]:
-    sources = [source for name in args.sets for source in sorted((KERNELS / name).glob("*.c"))]
+    sources = [source for name in args.sets for source in sorted(SETS[name].glob("*.c"))]
     if not args.kernels:
         return sources
     if unknown := set(args.kernels) - {source.stem for source in sources}:
