@@ -283,6 +283,12 @@ private:
         copy->setOperand(operand.getOperandNo(), map(operand, depth + 1));
       return entry.Insert(copy);
     }
+    // Hoisted coefficients can be loaded as a vector, which arguments cannot.
+    if (auto *load = dyn_cast<LoadInst>(value); load && load->isSimple() && nest &&
+                                                load->getType()->isIntegerTy() &&
+                                                load->getParent() == nest->getLoopPredecessor())
+      if (Value *from = knownAddress(load->getPointerOperand()))
+        return entry.CreateAlignedLoad(load->getType(), from, load->getAlign());
     if (value->getType()->isPointerTy())
       if (Value *object = llvm::unwrap(uc_object_of(wrap(value)));
           object != value && object->getType() == value->getType())

@@ -10,10 +10,13 @@ enum {
   ALLOWANCE_PER_INSTRUCTION = 2,
   /* The instructions that it is worth trying to save all of a function's time. */
   INSTRUCTIONS_PER_FUNCTION = 8000,
+  /* And this many times more for a hope that is likely to come true. */
+  LIKELY = 5,
 };
 
-bool uc_is_worth_trying(double value, uint64_t instructions) {
-  return value * INSTRUCTIONS_PER_FUNCTION > TRIAL_OVERHEAD + instructions;
+bool uc_is_worth_trying(double value, bool is_likely, uint64_t instructions) {
+  return value * INSTRUCTIONS_PER_FUNCTION * (is_likely ? LIKELY : 1) >
+         TRIAL_OVERHEAD + instructions;
 }
 
 bool uc_spend(struct uc_function *function, const struct uc_settings *settings,

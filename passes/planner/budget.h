@@ -6,7 +6,7 @@
 #include "passes/bridge.h"
 
 /* Whether a hope of this value is worth the work of a trial. */
-bool uc_is_worth_trying(double value, uint64_t instructions);
+bool uc_is_worth_trying(double value, bool is_likely, uint64_t instructions);
 
 /* Takes a trial of this many instructions out of the budget, unless too little is left. */
 bool uc_spend(struct uc_function *function, const struct uc_settings *settings,

@@ -41,7 +41,8 @@ struct uc_candidate {
   const struct uc_plan *plan;
   struct uc_gain gain;
   enum uc_evidence evidence;
-  uint64_t work; /* IR instructions that the plan adds for the compiler to get through. */
+  uint64_t work;  /* IR instructions that the plan adds for the compiler to get through. */
+  bool is_likely; /* Trials of its kind mostly bear the hope out, as those of others do not. */
 
   double value;                       /* By the objective, where clang's choice has 0. */
   const struct uc_machine_code *code; /* From a trial. */

@@ -167,7 +167,7 @@ static enum uc_reason judge(struct uc_search *search, struct uc_candidate *candi
   bool is_hope = candidate->evidence == UC_HOPED;
   if (candidate->value <= 0 ||
       (is_hope && !search->facts->is_cold && !search->wanted &&
-       !uc_is_worth_trying(candidate->value, search->size + candidate->work)))
+       !uc_is_worth_trying(candidate->value, candidate->is_likely, search->size + candidate->work)))
     return search->facts->is_cold ? UC_WHY_COLD : UC_WHY_MINOR;
   if (candidate->value <= search->best.value && !search->wanted)
     return UC_WHY_NO_GAIN;

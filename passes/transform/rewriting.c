@@ -154,6 +154,23 @@ LLVMValueRef uc_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMValueRe
   return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 
+LLVMValueRef uc_build_fence(LLVMBuilderRef builder, LLVMValueRef value) {
+  static const char name[] = "llvm.annotation";
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef types[] = {LLVMTypeOf(value), LLVMPointerTypeInContext(context, 0)};
+  LLVMValueRef callee =
+      LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), types, 2);
+  LLVMValueRef arguments[] = {value, LLVMConstNull(types[1]), LLVMConstNull(types[1]),
+                              LLVMConstNull(LLVMInt32TypeInContext(context))};
+  LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments,
+                                     LLVMCountParams(callee), "");
+  unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                           LLVMCreateEnumAttribute(context, memory, 0));
+  return call;
+}
+
 LLVMValueRef uc_build_choice(LLVMBuilderRef builder, LLVMIntPredicate predicate, LLVMValueRef a,
                              LLVMValueRef b) {
   return LLVMBuildSelect(builder, LLVMBuildICmp(builder, predicate, a, b, ""), a, b, "");

@@ -53,6 +53,8 @@ LLVMValueRef uc_truth(struct uc_function *function, bool truth);
 /* Calls the variant of the intrinsic for the first argument's type. */
 LLVMValueRef uc_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMValueRef *arguments,
                                 unsigned count);
+/* The same integer, through a call that takes no code and that the SLP vectorizer cannot pack. */
+LLVMValueRef uc_build_fence(LLVMBuilderRef builder, LLVMValueRef value);
 /* `a` if it compares so with `b`, else `b`. */
 LLVMValueRef uc_build_choice(LLVMBuilderRef builder, LLVMIntPredicate predicate, LLVMValueRef a,
                              LLVMValueRef b);

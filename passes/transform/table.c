@@ -2,7 +2,7 @@
 
 extern const struct uc_transformation uc_register_tile, uc_unroll_and_jam;
 extern const struct uc_transformation uc_copy_for_trips;
-extern const struct uc_transformation uc_unroll_by_period, uc_row_sums;
+extern const struct uc_transformation uc_unroll_by_period, uc_row_sums, uc_scalar_feedback;
 extern const struct uc_transformation uc_ring_runs, uc_few_digits, uc_packed_fields,
     uc_unbounded_steps;
 extern const struct uc_transformation uc_short_rows, uc_repeating_lanes, uc_linear_recurrence,
@@ -22,6 +22,7 @@ const struct uc_transformation *const uc_transformations[] = {
     &uc_repeating_lanes,   /* lanes/repeating.c */
     &uc_linear_recurrence, /* lanes/linear.c */
     &uc_running_best,      /* lanes/best.c */
+    &uc_scalar_feedback,   /* feedback.c */
     &uc_packed_fields,     /* steps/fields.c */
     &uc_unbounded_steps,   /* steps/searches.c */
     &uc_vector_width,      /* vector_width.c */

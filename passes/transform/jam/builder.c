@@ -115,22 +115,6 @@ LLVMValueRef uc_jam_buffer_at(const struct uc_jam_builder *builder,
                                buffer, &lane, 1, "");
 }
 
-LLVMValueRef uc_jam_fence(const struct uc_jam_builder *builder, LLVMValueRef value) {
-  LLVMTypeRef types[] = {LLVMTypeOf(value), LLVMPointerTypeInContext(builder->context, 0)};
-  static const char name[] = "llvm.annotation";
-  LLVMValueRef callee =
-      LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(builder->nest->function->ir),
-                                  LLVMLookupIntrinsicID(name, strlen(name)), types, 2);
-  LLVMValueRef arguments[] = {value, LLVMConstNull(types[1]), LLVMConstNull(types[1]),
-                              LLVMConstNull(LLVMInt32TypeInContext(builder->context))};
-  LLVMValueRef call = LLVMBuildCall2(builder->ir, LLVMGlobalGetValueType(callee), callee, arguments,
-                                     LLVMCountParams(callee), "");
-  unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
-  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                           LLVMCreateEnumAttribute(builder->context, memory, 0));
-  return call;
-}
-
 void uc_jam_settle(const struct uc_jam_builder *builder, LLVMValueRef latch, bool may_vectorize,
                    double trips) {
   if (builder->nest->function->session->in_trial && LLVMIsConditional(latch) && trips)

@@ -33,8 +33,6 @@ LLVMValueRef uc_jam_advance(struct uc_jam_builder *builder, LLVMValueRef value, 
 /* Where a passed value's lane lies in its array. */
 LLVMValueRef uc_jam_buffer_at(const struct uc_jam_builder *builder,
                               const struct uc_jam_value *value, LLVMValueRef lane);
-/* The same integer, through a call that takes no code and that the SLP vectorizer cannot pack. */
-LLVMValueRef uc_jam_fence(const struct uc_jam_builder *builder, LLVMValueRef value);
 /* Marks a new loop as needing no verdict and no unrolling. In a trial, it runs `trips` times. */
 void uc_jam_settle(const struct uc_jam_builder *builder, LLVMValueRef latch, bool may_vectorize,
                    double trips);

@@ -244,7 +244,7 @@ static void connect_phi(struct lockstep *step, const struct uc_jam_value *phi) {
       LLVMValueRef value =
           lanes->vector ? vector_of(step, incoming) : scalar_of(step, incoming, lane);
       if (is_fenced(step, phi, LLVMGetIncomingBlock(phi->ir, i)))
-        value = uc_jam_fence(step->builder, value);
+        value = uc_build_fence(step->ir, value);
       uc_add_incoming(lanes->vector ? lanes->vector : lanes->scalars[lane], value, from);
     }
   }
