@@ -21,12 +21,14 @@ bool uc_has_narrow_data(const struct uc_body *body) {
 
 unsigned uc_usual_trips(struct uc_trips trips) {
   /* Enough to fill any vector loop a few times, with a remainder. */
-  enum { LONG_LOOP = 267 };
+  enum { LONG_LOOP = 267, FEW_TRIPS = 4 };
   if (trips.exact)
     return trips.exact;
   unsigned most = trips.max && trips.max < LONG_LOOP ? trips.max : LONG_LOOP;
-  /* A small bound is seldom reached. */
-  return most <= UC_SHORT_LOOP && !trips.early_exits ? most / 2 + 1 : most;
+  if (most > 2 * UC_SHORT_LOOP || trips.early_exits)
+    return most;
+  /* A small bound often follows from a value's bits, and is seldom reached. */
+  return most / 2 < FEW_TRIPS ? most / 2 + 1 : FEW_TRIPS;
 }
 
 struct uc_trips uc_likely_trips(struct uc_function *function, struct uc_loop *loop) {
