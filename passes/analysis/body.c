@@ -25,12 +25,19 @@ void uc_each_loop(struct uc_function *function, struct uc_loop *parent,
   }
 }
 
+LLVMValueRef uc_next_instruction(struct uc_function *function, LLVMValueRef previous) {
+  if (previous && LLVMGetNextInstruction(previous))
+    return LLVMGetNextInstruction(previous);
+  LLVMBasicBlockRef block = previous ? LLVMGetNextBasicBlock(LLVMGetInstructionParent(previous))
+                                     : LLVMGetFirstBasicBlock(function->ir);
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
 uint64_t uc_function_size(LLVMValueRef function) {
   uint64_t size = 0;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      size += !uc_is_marker(at);
+  UC_EACH_IN_FUNCTION(each, (&(struct uc_function){.ir = function})) {
+    size += !uc_is_marker(each);
+  }
   return size;
 }
 
@@ -46,6 +53,10 @@ bool uc_is_inside(struct uc_loop *loop, LLVMValueRef value) {
 
 uint64_t uc_bodies_in(struct uc_loop *loop, uint64_t trips) {
   return trips - (trips > 1 && uc_tests_first(loop));
+}
+
+bool uc_has_one_use(LLVMValueRef value) {
+  return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
 }
 
 bool uc_is_used_outside(struct uc_loop *loop, LLVMValueRef instruction) {

@@ -16,6 +16,12 @@ bool uc_advance(struct uc_cursor *cursor);
 #define UC_EACH_INSTRUCTION(cursor, in)                                                            \
   for (struct uc_cursor cursor = {.loop = (in)}; uc_advance(&(cursor));)
 
+/* The instruction after `previous` in the function, or the first for NULL. */
+LLVMValueRef uc_next_instruction(struct uc_function *function, LLVMValueRef previous);
+
+#define UC_EACH_IN_FUNCTION(each, function)                                                        \
+  for (LLVMValueRef each = NULL; ((each) = uc_next_instruction(function, each));)
+
 /* Calls `visit` on each loop inside `parent`, or in the function, inner loops first. */
 void uc_each_loop(struct uc_function *function, struct uc_loop *parent,
                   void (*visit)(struct uc_function *, struct uc_loop *, void *), void *data);
@@ -28,6 +34,7 @@ LLVMValueRef uc_address_of(LLVMValueRef instruction);
 bool uc_is_inside(struct uc_loop *loop, LLVMValueRef value);
 /* Whether a terminator has a successor outside the loop. */
 bool uc_leaves(struct uc_loop *loop, LLVMValueRef end);
+bool uc_has_one_use(LLVMValueRef value);
 bool uc_is_used_outside(struct uc_loop *loop, LLVMValueRef instruction);
 
 /* How often the body runs in so many trips: not in a last one that only tests. */

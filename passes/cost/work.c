@@ -3,6 +3,7 @@
  * combiner asks of each comparison what all the branches before it imply. The code generator slows
  * down on a block of very many floating-point products, or scattered elements of vectors. */
 #include "passes/cost/work.h"
+#include "passes/analysis/body.h"
 #include <string.h>
 
 enum {
@@ -64,7 +65,7 @@ static size_t count_steps(struct uc_pool *pool, LLVMValueRef instruction) {
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);
     const size_t *earlier = *uc_slot(pool, operand, kind);
-    if (earlier && !LLVMGetNextUse(LLVMGetFirstUse(operand)) &&
+    if (earlier && uc_has_one_use(operand) &&
         LLVMGetInstructionParent(operand) == LLVMGetInstructionParent(instruction))
       *steps += *earlier;
   }

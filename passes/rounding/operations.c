@@ -12,14 +12,6 @@ static const char *const EXACT[] = {
     "vector", "maximumnum", "minimumnum", "canonicalize",
 };
 
-LLVMValueRef uc_next_instruction(struct uc_function *function, LLVMValueRef previous) {
-  if (previous && LLVMGetNextInstruction(previous))
-    return LLVMGetNextInstruction(previous);
-  LLVMBasicBlockRef block = previous ? LLVMGetNextBasicBlock(LLVMGetInstructionParent(previous))
-                                     : LLVMGetFirstBasicBlock(function->ir);
-  return block ? LLVMGetFirstInstruction(block) : NULL;
-}
-
 /* Whether the callee is `routine` for some type: `sin` stands for sinf, sinl and llvm.sin.*. */
 static bool calls(LLVMValueRef call, const char *routine) {
   static const char prefix[] = "llvm.";

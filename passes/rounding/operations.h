@@ -4,16 +4,10 @@
 #ifndef UCLANG_PASSES_ROUNDING_OPERATIONS_H
 #define UCLANG_PASSES_ROUNDING_OPERATIONS_H
 
-#include "passes/bridge.h"
+#include "passes/analysis/body.h"
 
 /* UC_HINT_ROUNDED_PRODUCTS counts the first iterations, whose products clang rounds, or is this. */
 #define UC_ALL_ITERATIONS UINT32_MAX
-
-/* The instruction after `previous` in the function, or the first for NULL. */
-LLVMValueRef uc_next_instruction(struct uc_function *function, LLVMValueRef previous);
-
-#define UC_EACH_IN_FUNCTION(each, function)                                                        \
-  for (LLVMValueRef each = NULL; ((each) = uc_next_instruction(function, each));)
 
 /* Whether it calls a named function for a floating-point result, and no flag waives its bits. */
 bool uc_is_strict_call(LLVMValueRef instruction);

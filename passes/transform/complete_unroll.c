@@ -163,10 +163,11 @@ static size_t marked_loops(struct uc_function *function, struct uc_loop *parent)
 static void unroll_away(struct uc_function *function, struct uc_loop *loop) {
   unsigned bound = uc_hint(loop, UC_HINT_WHOLE, 0), proven = uc_trips_of(function, loop).max;
   uc_drop_hints(loop, UC_HINT_WHOLE);
-  struct uc_trips likely = uc_likely_trips(function, loop);
-  if (function->session->in_trial && proven == bound && !likely.exact && !likely.early_exits &&
-      !uc_has_profile(function))
-    uc_set_chain_weights(loop, uc_usual_trips(likely), bound);
+  if (function->session->in_trial && proven == bound && !uc_has_profile(function)) {
+    struct uc_trips likely = uc_likely_trips(function, loop);
+    if (!likely.exact && !likely.early_exits)
+      uc_set_chain_weights(loop, uc_usual_trips(likely), bound);
+  }
   struct uc_facts facts;
   struct uc_unroller *unroller = uc_unroller_new(function, loop, UC_EARLY, &facts);
   bool can_copy = facts.obstacle == UC_NO_OBSTACLE || facts.obstacle == UC_AWAITS_INLINING;

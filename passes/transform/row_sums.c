@@ -38,10 +38,6 @@ static void propose(struct uc_search *search, struct uc_loop_facts *facts) {
                                            .gain = HOPED});
 }
 
-static bool has_one_use(LLVMValueRef value) {
-  return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
-}
-
 static bool is_addition(struct uc_loop *loop, LLVMValueRef value) {
   return uc_is_inside(loop, value) && LLVMGetInstructionOpcode(value) == LLVMAdd;
 }
@@ -50,7 +46,7 @@ static bool is_addition(struct uc_loop *loop, LLVMValueRef value) {
 static bool has_term(struct uc_loop *loop, LLVMValueRef sum, LLVMValueRef phi, unsigned depth) {
   for (unsigned i = 0; depth && is_addition(loop, sum) && i < 2; i++) {
     LLVMValueRef term = LLVMGetOperand(sum, i);
-    if (has_one_use(term) && (term == phi || has_term(loop, term, phi, depth - 1)))
+    if (uc_has_one_use(term) && (term == phi || has_term(loop, term, phi, depth - 1)))
       return true;
   }
   return false;
@@ -128,7 +124,7 @@ static void defer(const struct sum *sum, LLVMValueRef reduction) {
 static void defer_terms(const struct sum *sum, LLVMValueRef addition, unsigned depth) {
   for (unsigned i = 0; i < 2; i++) {
     LLVMValueRef term = LLVMGetOperand(addition, i);
-    if (!uc_is_inside(sum->loop, term) || !has_one_use(term))
+    if (!uc_is_inside(sum->loop, term) || !uc_has_one_use(term))
       continue;
     if (uc_calls(term, "llvm.vector.reduce.add"))
       defer(sum, term);
